@@ -1,0 +1,35 @@
+"""The `crosspair` command."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+import crosspair
+from crosspair.cli.console import printable
+from crosspair.errors import CrosspairError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+evaluate = typer.Typer(no_args_is_help=True, help="Score a result against the right answers.")
+
+app.add_typer(evaluate, name="evaluate")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"crosspair {crosspair.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Find what corresponds across two languages. Your text stays on this machine."""
+
+
+def main() -> None:
+    try:
+        app()
+    except CrosspairError as error:
+        sys.exit(f"Error: {printable(str(error))}")

@@ -1,0 +1,1 @@
+"""The only code that touches bytes: a file per format."""

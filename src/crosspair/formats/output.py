@@ -1,0 +1,73 @@
+"""Output files that appear whole or not at all."""
+
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from crosspair.errors import OutputError
+
+
+def check_writable(path: Path | None, inputs: Iterable[Path] = ()) -> None:
+    """Fail now, before the work, if `path` cannot be written or would replace an input. None is standard output."""
+    if path is None or _is_device(path):
+        return
+    with _explained(path):
+        if path.is_dir():
+            raise OutputError(f"Cannot write {path}: it is a folder. Name a file.")
+        if path.exists() and any(given.exists() and path.samefile(given) for given in inputs):
+            raise OutputError(f"Cannot write {path}: it is also an input. Choose another name.")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise OutputError(f"Cannot write {path}: it is read-only.")
+        probe = _partial(path.resolve())
+        probe.touch()
+        probe.unlink()
+
+
+@contextmanager
+def open_output(path: Path | None) -> Iterator[BinaryIO]:
+    """A stream whose content replaces `path` once the block has ended without an error. None is standard output."""
+    if path is None:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    with _explained(path):
+        if _is_device(path):
+            with path.open("wb") as stream:
+                yield stream
+            return
+        final = path.resolve()
+        partial = _partial(final)
+        try:
+            with partial.open("xb") as stream:
+                if final.exists():
+                    shutil.copymode(final, partial)
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            partial.replace(final)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+def _partial(path: Path) -> Path:
+    return path.with_name(f".{secrets.token_hex(6)}.partial")
+
+
+def _is_device(path: Path) -> bool:
+    """Renaming over /dev/null or a named pipe would destroy it."""
+    return os.path.exists(path) and not path.is_file() and not path.is_dir()  # noqa: PTH110 (never raises)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise OutputError(f"Cannot write {path}: the folder {path.parent} does not exist.") from error
+    except OSError as error:
+        raise OutputError(f"Cannot write {path}: {error.strerror or error}.") from error

@@ -1,0 +1,85 @@
+"""Result tables, in the format that the file's extension names."""
+
+import gzip
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from crosspair.errors import OutputError
+from crosspair.formats.files import format_of
+from crosspair.formats.output import check_writable, open_output
+
+Rows = Iterable[Sequence[object]]
+
+_BREAKS = re.compile("[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]+")
+_SHEET_ROWS = 1_048_576
+_CELL_CHARACTERS = 32_767
+
+
+def check_table_output(path: Path | None, inputs: Iterable[Path] = ()) -> None:
+    """Fail now, before the work, if no table can be written to `path`."""
+    check_writable(path, inputs)
+    _writer(path)
+
+
+def write_table(path: Path | None, header: Sequence[str], rows: Rows) -> None:
+    """Write a table whole or not at all. Without a path, TSV goes to standard output."""
+    writer = _writer(path)
+    compress = path is not None and path.suffix.lower() == ".gz"
+    with (
+        open_output(path) as raw,
+        gzip.GzipFile("", "wb", 6, raw, mtime=0) if compress else nullcontext(raw) as stream,
+    ):
+        writer(cast(BinaryIO, stream), header, rows)
+
+
+def one_line(text: str) -> str:
+    """Text that fits a TSV cell: each run of tabs and line breaks becomes a space."""
+    return text if text.isprintable() else _BREAKS.sub(" ", text)
+
+
+def _write_tsv(stream: BinaryIO, header: Sequence[str], rows: Rows) -> None:
+    lines = ("\t".join(map(_cell, row)) + "\n" for part in ([header], rows) for row in part)
+    stream.writelines(line.encode("utf-8", "replace") for line in lines)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, str):
+        return one_line(value)
+    return "" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def _write_jsonl(stream: BinaryIO, header: Sequence[str], rows: Rows) -> None:
+    import orjson
+
+    stream.writelines(orjson.dumps(dict(zip(header, row, strict=True))) + b"\n" for row in rows)
+
+
+def _write_xlsx(stream: BinaryIO, header: Sequence[str], rows: Rows) -> None:
+    from xlsxwriter import Workbook
+
+    with Workbook(stream, {"constant_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, header, book.add_format({"bold": True}))
+        sheet.freeze_panes(1, 0)
+        for number, row in enumerate(rows, 1):
+            if number >= _SHEET_ROWS or any(isinstance(cell, str) and len(cell) > _CELL_CHARACTERS for cell in row):
+                raise OutputError(
+                    f"Row {number:,} does not fit a spreadsheet, which holds {_SHEET_ROWS:,} rows "
+                    f"and {_CELL_CHARACTERS:,} characters a cell. Write .tsv instead."
+                )
+            for column, cell in enumerate(row):
+                # `write` would turn text such as "=1+1" into a formula or a link.
+                (sheet.write_string if isinstance(cell, str) else sheet.write)(number, column, cell)
+
+
+_WRITERS = {"": _write_tsv, ".tsv": _write_tsv, ".txt": _write_tsv, ".jsonl": _write_jsonl, ".xlsx": _write_xlsx}
+
+
+def _writer(path: Path | None) -> Callable[[BinaryIO, Sequence[str], Rows], None]:
+    extension = format_of(path) if path else ""
+    if extension not in _WRITERS:
+        raise OutputError(f"Cannot write {path}: a table's extension must be one of{' '.join(_WRITERS)}.")
+    return _WRITERS[extension]

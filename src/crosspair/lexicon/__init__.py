@@ -1,0 +1,1 @@
+"""Word evidence, from spelling, co-occurrence, bitext, dictionaries and vectors, in one `Lexicon`."""

@@ -1,0 +1,1 @@
+"""One-to-one choice among scored candidates, and calibration."""

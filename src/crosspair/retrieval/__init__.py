@@ -1,0 +1,1 @@
+"""The inverted index and the search for the best few documents in it."""

@@ -1,0 +1,1 @@
+"""Documents and corpora: normalising, tokenising, splitting and language identification."""

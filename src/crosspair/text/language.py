@@ -1,0 +1,42 @@
+"""Language identification, on this machine."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from threading import Lock
+from typing import Any
+
+UNKNOWN = "und"
+
+_SAMPLE_CHARACTERS = 12_000
+_PIECE_CHARACTERS = 600
+_NO_LANGUAGE = "zxx"
+_loading = Lock()
+
+
+def primary_language(tag: str) -> str:
+    """The language of a tag such as `EN-us` or `pt_BR`."""
+    return tag.strip().lower().replace("_", "-").partition("-")[0] or UNKNOWN
+
+
+def identify_language(texts: Sequence[str]) -> str:
+    """The ISO 639 code of the language that most of the text is in, or `UNKNOWN`."""
+    step = max(1, len(texts) // 200)
+    sample = " ".join(text[:_SAMPLE_CHARACTERS] for text in texts[::step])
+    stride = _PIECE_CHARACTERS * max(1, len(sample) // _SAMPLE_CHARACTERS)
+    votes: Counter[str] = Counter()
+    for start in range(0, len(sample), stride):
+        piece = sample[start : start + _PIECE_CHARACTERS]
+        if letters := sum(map(str.isalpha, piece)):
+            with _loading:
+                identifier = _identifier()
+            votes[identifier.classify(piece)[0]] += letters
+    del votes[_NO_LANGUAGE]
+    return votes.most_common(1)[0][0] if votes else UNKNOWN
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)

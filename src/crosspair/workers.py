@@ -1,0 +1,65 @@
+"""Runs plain functions over blocks of work, and reports progress."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from crosspair.errors import InputError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+Progress = Callable[[str, int, int | None], None]
+"""Called with a stage's name, the steps done, and the steps in all where that is known."""
+
+
+class Workers:
+    """A thread budget. Results come in input order, so the thread count never changes an answer."""
+
+    def __init__(self, threads: int | None = None, progress: Progress | None = None) -> None:
+        if threads is not None and threads < 1:
+            raise InputError(f"--threads must be at least 1, not {threads}.")
+        self.threads = threads or _usable_cores()
+        self.progress = progress
+
+    def stream(self, function: Callable[[Item], Result], items: Iterable[Item], stage: str = "") -> Iterator[Result]:
+        """Apply `function` to each item, reading only a few items ahead. A named stage shows as progress."""
+        total = len(items) if isinstance(items, Sized) else None
+        self.report(stage, 0, total)
+        done = 0
+        results = map(function, items) if self.threads == 1 or total == 1 else self._threaded(function, items)
+        for done, result in enumerate(results, 1):
+            self.report(stage, done, total)
+            yield result
+        self.report(stage, done, done)
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item], stage: str = "") -> list[Result]:
+        return list(self.stream(function, items, stage))
+
+    def report(self, stage: str, done: int, total: int | None) -> None:
+        if stage and self.progress:
+            self.progress(stage, done, total)
+
+    def _threaded(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        pool = ThreadPoolExecutor(self.threads)
+        pending: deque[Future[Result]] = deque()
+        try:
+            for item in items:
+                pending.append(pool.submit(function, item))
+                if len(pending) > 2 * self.threads:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+def slices(count: int, size: int) -> list[slice]:
+    """Cut `range(count)` into pieces of `size`. There is always a piece, so results can be concatenated."""
+    return [slice(start, min(start + size, count)) for start in range(0, max(count, 1), size)]
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
