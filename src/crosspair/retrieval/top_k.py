@@ -1,0 +1,137 @@
+"""The best few documents for each query, through an inverted index and within a budget of postings."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from crosspair.arrays import Floats, Ints, Sparse
+from crosspair.jit import kernel
+
+_PRIORITY_LEVELS = 256
+_LEVELS_PER_E = 8
+
+
+class Hits(NamedTuple):
+    """Parallel arrays, ordered by query and then best first."""
+
+    queries: Ints
+    documents: Ints
+    scores: Floats
+
+
+class InvertedIndex:
+    """A documents × terms matrix of positive weights, readable by document and by term."""
+
+    def __init__(self, weights: csr_array) -> None:
+        self.document_count, self.term_count = weights.shape
+        self.rows = Sparse.of(weights)
+        self.postings = Sparse.of(weights.T.tocsr())
+
+    def top_k(self, queries: csr_array, k: int, budget: int, ranges: Ints | None = None) -> Hits:
+        """The `k` documents with the highest dot product with each query, of those that share a term with it.
+
+        Only a query's most telling terms, about `budget` postings' worth, pick the documents; the scores are exact.
+        `ranges` limits each query to the documents `start:stop`.
+        """
+        count = queries.shape[0]
+        if ranges is None:
+            ranges = np.tile([0, self.document_count], (count, 1))
+        k = min(k, self.document_count)
+        documents, scores = np.zeros((count, k), np.int32), np.zeros((count, k), np.float32)
+        asked = Sparse.of(queries)
+        sums, met = np.zeros(self.document_count, np.float32), np.empty(self.document_count + 1, np.int32)
+        plan = np.empty((np.diff(asked.bounds).max(initial=0), 3), np.int64)
+        loads = np.empty(_PRIORITY_LEVELS, np.int64)
+        _search(asked, self.postings, ranges.astype(np.int64), budget, plan, loads, sums, met, documents, scores)
+        _complete(asked, self.rows, np.zeros(self.term_count, np.float32), documents, scores)
+        order = np.argsort(-scores, axis=1, kind="stable")
+        documents, scores = np.take_along_axis(documents, order, 1), np.take_along_axis(scores, order, 1)
+        found = scores > 0
+        return Hits(np.nonzero(found)[0], documents[found], scores[found])
+
+
+@kernel
+def _first_from(documents: Ints, low: int, high: int, document: int) -> int:
+    while low < high:
+        middle = (low + high) // 2
+        if documents[middle] < document:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@kernel
+def _search(
+    queries: Sparse,
+    postings: Sparse,
+    ranges: Ints,
+    budget: int,
+    plan: Ints,
+    loads: Ints,
+    sums: Floats,
+    met: Ints,
+    documents: Ints,
+    scores: Floats,
+) -> None:
+    k = documents.shape[1]
+    for query in range(len(ranges)):
+        first, terms = queries.bounds[query], queries.bounds[query + 1] - queries.bounds[query]
+        # Terms go by weight over the root of their posting length. Coarse levels of that spare a sort.
+        for level in range(_PRIORITY_LEVELS):
+            loads[level] = 0
+        for at in range(terms):
+            term, weight = queries.columns[first + at], queries.weights[first + at]
+            start, stop = postings.bounds[term], postings.bounds[term + 1]
+            if ranges[query, 1] - ranges[query, 0] < len(sums):
+                start = _first_from(postings.columns, start, stop, ranges[query, 0])
+                stop = _first_from(postings.columns, start, stop, ranges[query, 1])
+            priority = np.log(max(weight * weight / (stop - start + 1), 1e-30)) * _LEVELS_PER_E / 2
+            level = min(max(int(_PRIORITY_LEVELS // 4 - priority), 0), _PRIORITY_LEVELS - 1)
+            plan[at, 0], plan[at, 1], plan[at, 2] = start, stop, level
+            loads[level] += stop - start
+        last_level = spent = 0
+        while last_level < _PRIORITY_LEVELS and (spent + loads[last_level] <= budget or spent < k):
+            spent += loads[last_level]
+            last_level += 1
+
+        met_count = 0
+        for at in range(terms):
+            weight = queries.weights[first + at]
+            if plan[at, 2] < last_level and weight > 0:
+                for posting in range(np.uint64(plan[at, 0]), np.uint64(plan[at, 1])):
+                    document = np.uint32(postings.columns[posting])
+                    met[np.uint64(met_count)] = document
+                    met_count += sums[document] == 0
+                    sums[document] += weight * postings.weights[posting] + np.float32(1e-30)
+
+        # The query's row is a min-heap, which starts full of zeros.
+        for at in range(met_count):
+            document = np.uint32(met[at])
+            score, sums[document] = sums[document], 0
+            if score > scores[query, 0]:
+                hole, child = 0, 1
+                while child < k:
+                    child += child + 1 < k and scores[query, child + 1] < scores[query, child]
+                    if scores[query, child] >= score:
+                        break
+                    scores[query, hole], documents[query, hole] = scores[query, child], documents[query, child]
+                    hole, child = child, 2 * child + 1
+                scores[query, hole], documents[query, hole] = score, document
+
+
+@kernel
+def _complete(queries: Sparse, rows: Sparse, dense: Floats, documents: Ints, scores: Floats) -> None:
+    """Replace each partial score with the whole dot product."""
+    for query in range(len(documents)):
+        for at in range(queries.bounds[query], queries.bounds[query + 1]):
+            dense[queries.columns[at]] = queries.weights[at]
+        for place in range(documents.shape[1]):
+            if scores[query, place] > 0:
+                document, total = documents[query, place], np.float32(0)
+                for entry in range(np.uint64(rows.bounds[document]), np.uint64(rows.bounds[document + 1])):
+                    total += dense[np.uint32(rows.columns[entry])] * rows.weights[entry]
+                scores[query, place] = total
+        for at in range(queries.bounds[query], queries.bounds[query + 1]):
+            dense[queries.columns[at]] = 0
