@@ -1,0 +1,48 @@
+"""`crosspair lexicon`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from crosspair.cli.console import logger, reporting
+from crosspair.cli.options import READING, Encoding, Output, Quiet, Threads
+from crosspair.errors import OutputError
+
+Language = Annotated[
+    str | None,
+    Option(metavar="CODE", help="Chooses among the languages of a TMX file or a header.", rich_help_panel=READING),
+]
+
+
+def lexicon(
+    bitext: Annotated[list[Path], Argument(help="TSV, CSV or TMX files, or two line-aligned text files.")],
+    output: Output = None,
+    links: Annotated[
+        Path | None, Option(metavar="FILE", help="Also write each pair's word links, in Pharaoh format.")
+    ] = None,
+    src_lang: Language = None,
+    tgt_lang: Language = None,
+    encoding: Encoding = None,
+    threads: Threads = None,
+    quiet: Quiet = False,
+) -> None:
+    """Learn word translation probabilities from sentences and their translations."""
+    from crosspair.formats.table_output import check_table_output
+    from crosspair.lexicon.learning import learn_lexicon
+
+    check_table_output(output, bitext)
+    if links and output and links.resolve() == output.resolve():
+        raise OutputError(f"Cannot write both the lexicon and the links to {output}. Choose another name for one.")
+    with reporting(quiet) as progress:
+        learned = learn_lexicon(
+            *bitext,
+            source_language=src_lang,
+            target_language=tgt_lang,
+            links=links,
+            encoding=encoding,
+            threads=threads,
+            progress=progress,
+        )
+        learned.write(output)
+        logger.info("Learned %s word pairs.", f"{len(learned):,}")

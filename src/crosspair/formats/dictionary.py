@@ -1,0 +1,92 @@
+"""Dictionaries in the formats of other tools, and crosspair's own saved lexicon."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from crosspair.errors import InputError
+from crosspair.formats.bitext import SAMPLE_ROWS, Pair, Row, pairs_in_rows, read_bitext
+from crosspair.formats.files import format_of
+from crosspair.formats.table_input import read_rows
+
+LEXICON_HEADER = ("source", "target", "p_target_given_source", "p_source_given_target")
+"""The signature of version 1. A later version changes it, and keeps a name that starts with `p_`."""
+
+_NULL_WORDS = {"NULL", "<eps>"}
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
+_LANGUAGE_CODE = re.compile(r"[a-z]{2}([-_][a-z]{2,4})?", re.IGNORECASE)
+
+
+class WeightedEntries(NamedTuple):
+    sources: list[str]
+    targets: list[str]
+    weights: list[list[float]]  # one column of unknown direction, or a column for each direction
+
+
+def read_dictionary(path: Path, encoding: str | None = None) -> WeightedEntries | Iterator[Pair]:
+    """The entries of a file that has probabilities. Any other file gives pairs of words, phrases or sentences."""
+    extension = format_of(path)
+    if extension == ".tmx":
+        return read_bitext(path)
+    if extension in {".xlsx", ".xls", ".ods", ".tbx", ".xlf", ".xliff", ".sdlxliff", ".jsonl"}:
+        raise InputError(f"{path}: {extension} cannot be read as a dictionary. Save it as TSV, CSV or TMX.")
+    rows = read_rows(path, encoding)
+    sample = list(islice(rows, SAMPLE_ROWS))
+    if not sample:
+        raise InputError(f"{path}: is empty.")
+
+    def mostly(test: Callable[[list[str]], object]) -> bool:
+        return sum(bool(test(cells)) for _, cells in sample) * 2 >= len(sample)
+
+    if mostly(lambda cells: len(cells) == 1 and " @ " in cells[0]):  # hunalign, which puts the target first
+        return ((cells[0].partition(" @ ")[2], cells[0].partition(" @ ")[0]) for _, cells in chain(sample, rows))
+    if mostly(lambda cells: len(cells) == 1 and _is_spaced_entry(cells[0].split())):
+        sample = list(_split_at_spaces(sample))
+        rows = _split_at_spaces(rows)
+    header = [cell.lower() for cell in sample[0][1] if cell]
+    if any(name.startswith("p_") for name in header[2:]):
+        if tuple(header) != LEXICON_HEADER:
+            raise InputError(
+                f"{path}: has the columns {', '.join(header)}, not those of a version 1 lexicon "
+                f"({', '.join(LEXICON_HEADER)}). If a later crosspair wrote it, upgrade."
+            )
+        return _weighted(chain(sample[1:], rows), 2, path)
+    if mostly(_is_weighted_entry):
+        return _weighted(chain(sample[not _is_weighted_entry(sample[0][1]) :], rows), 1, path)
+    if mostly(lambda cells: any("|||" in cell for cell in cells) or "" in cells[1:-1]):
+        return read_bitext(path, encoding)
+    heads_languages = extension == ".dic" and all(map(_LANGUAGE_CODE.fullmatch, header))  # Bitextor
+    return pairs_in_rows(chain(sample[heads_languages:], rows), str(path), (None, None))
+
+
+def _split_at_spaces(rows: Iterable[Row]) -> Iterator[Row]:
+    return ((number, " ".join(cells).split()) for number, cells in rows)
+
+
+def _is_spaced_entry(words: list[str]) -> bool:
+    return len(words) == 2 or (len(words) > 2 and all(map(_NUMBER.fullmatch, words[2:])))
+
+
+def _is_weighted_entry(cells: list[str]) -> bool:
+    return len(cells) > 2 and " " not in cells[0] + cells[1] and bool(_NUMBER.fullmatch(cells[2]))
+
+
+def _weighted(rows: Iterable[Row], columns: int, path: Path) -> WeightedEntries:
+    entries = WeightedEntries([], [], [[] for _ in range(columns)])
+    for number, cells in rows:
+        try:
+            values = [float(cells[2 + column].replace(",", ".")) for column in range(columns)]
+        except (IndexError, ValueError):
+            values = [math.nan]
+        if not all(value < math.inf for value in values) or (columns == 2 and not 0 <= min(values) <= max(values) <= 1):
+            wanted = "a weight" if columns == 1 else "two probabilities"
+            raise InputError(f"{path}:{number}: expected two words and {wanted}, found {' '.join(cells)[:80]!r}.")
+        if cells[0] not in _NULL_WORDS and cells[1] not in _NULL_WORDS:
+            entries.sources.append(cells[0])
+            entries.targets.append(cells[1])
+            for column, value in zip(entries.weights, values, strict=True):
+                column.append(value)
+    return entries

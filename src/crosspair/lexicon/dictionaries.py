@@ -1,0 +1,155 @@
+"""Users' dictionaries and bitexts as lexicons, and how they fit the text at hand."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from crosspair.arrays import Floats, Ints, Ragged
+from crosspair.errors import InputError
+from crosspair.formats.dictionary import WeightedEntries, read_dictionary
+from crosspair.lexicon.learning import learn_from_pairs
+from crosspair.lexicon.lexicon import Lexicon, capped
+from crosspair.lexicon.word_alignment import MIN_PROBABILITY
+from crosspair.text.corpus import Corpus
+from crosspair.text.language import UNKNOWN, identify_language
+from crosspair.text.tokenise import number_words, tokenise
+from crosspair.workers import Workers
+
+logger = logging.getLogger(__name__)
+
+FIRM = 0.2  # in both directions, for an entry to show which languages a file is in
+MIN_TOKENS = 100  # below this, a text may well share no word with the right dictionary
+MIN_WORDS = 50  # below this, a word list's language cannot be told
+WELL_COVERED = 0.3
+
+
+def read_lexicon(path: Path, encoding: str | None = None, workers: Workers | None = None) -> Lexicon:
+    """A saved lexicon, a dictionary or a bitext, in the direction of the file."""
+    content = read_dictionary(path, encoding)
+    if not isinstance(content, WeightedEntries):
+        # A word list is a bitext of very short lines, so EM also takes its phrases apart.
+        return learn_from_pairs([(str(path), content)], workers or Workers())
+    lexicon = _from_weights(content)
+    if not len(lexicon):
+        raise InputError(f"{path}: holds no word pairs.")
+    return lexicon
+
+
+def fit_to_text(lexicon: Lexicon, name: str, source: Corpus, target: Corpus) -> Lexicon:
+    """The entries that apply to two corpora, turned the way that explains more of them, and numbered as they are."""
+    source_counts = _counts(lexicon.source_words, source), _counts(lexicon.source_words, target)
+    target_counts = _counts(lexicon.target_words, target), _counts(lexicon.target_words, source)
+    # Names and stray foreign words stand for themselves, and so say nothing of the languages.
+    copies = (
+        np.array(lexicon.source_words, object)[lexicon.sources]
+        == np.array(lexicon.target_words, object)[lexicon.targets]
+    )
+    telling = lexicon.keep(~copies)
+    strengths = np.minimum(telling.forward, telling.backward)
+    fits = [
+        (strengths @ np.sqrt(sources * targets), strengths @ (np.sqrt(sources) + np.sqrt(targets)))
+        for way in (0, 1)
+        for sources, targets in [(source_counts[way][telling.sources], target_counts[way][telling.targets])]
+    ]
+    way = int(sum(fits[1]) > sum(fits[0]))
+    firm = telling.keep(strengths >= FIRM)
+    counts = source_counts[way], target_counts[way]
+    if way:
+        lexicon, firm, counts = lexicon.reversed(), firm.reversed(), counts[::-1]
+    _check_languages(firm, counts, name, source, target)
+    fitted = lexicon.over(source.vocabulary, target.vocabulary)
+    shares = _coverage(counts[0], lexicon.sources, source), _coverage(counts[1], lexicon.targets, target)
+    logger.log(
+        logging.INFO if len(fitted) else logging.WARNING,
+        "%s%s covers %.0f%% of the source text and %.0f%% of the target text. %s of its %s word pairs apply.",
+        *(name, ", turned round," * way, 100 * shares[0], 100 * shares[1], f"{len(fitted):,}", f"{len(lexicon):,}"),
+    )
+    return fitted
+
+
+def _counts(words: Sequence[str], corpus: Corpus) -> Floats:
+    return np.append(corpus.word_counts, 0.0)[[corpus.vocabulary.get(word, -1) for word in words]]
+
+
+def _coverage(counts: Floats, listed: Ints, corpus: Corpus) -> float:
+    return float(counts[np.unique(listed)].sum()) / max(len(corpus.tokens.values), 1)
+
+
+def _check_languages(firm: Lexicon, counts: tuple[Floats, Floats], name: str, source: Corpus, target: Corpus) -> None:
+    """Refuse a file that covers little of one side, and whose words for that side are in another language."""
+    sides = (firm.source_words, firm.sources, source), (firm.target_words, firm.targets, target)
+    for role, (_, listed, corpus), word_counts in zip((0, 1), sides, counts, strict=True):
+        share = _coverage(word_counts, listed, corpus)
+        if share >= WELL_COVERED or len(corpus.tokens.values) < MIN_TOKENS or (share and len(listed) < MIN_WORDS):
+            continue
+        languages = [identify_language([words[number] for number in np.unique(numbers)]) for words, numbers, _ in sides]
+        if languages[role] != corpus.language and UNKNOWN not in (languages[role], corpus.language):
+            raise InputError(
+                f"{name} seems to be for other languages: its words look like {' and '.join(languages)}, the texts are "
+                f"in {source.language} and {target.language}, and it translates {share:.0%} of the "
+                f"{('source', 'target')[role]} text. Give a file for these languages, or leave it out."
+            )
+
+
+def _from_weights(entries: WeightedEntries) -> Lexicon:
+    if not entries.sources:
+        return Lexicon.empty()
+    sources, source_words, source_forms = _as_tokens(entries.sources)
+    targets, target_words, target_forms = _as_tokens(entries.targets)
+    given = [np.array(column) for column in entries.weights]
+    forward, backward = given if len(given) == 2 else _both_directions(given[0], sources, targets)
+    shape = source_forms.shape[0], target_forms.shape[0]
+
+    def folded(values: Floats) -> csr_array:
+        return csr_array(source_forms.T @ csr_array((values, (sources, targets)), shape) @ target_forms)
+
+    # Forms such as "The" and "the" become one word, whose probabilities are the mean of theirs.
+    tables = folded(forward), folded(backward)
+    rows, columns = (tables[0] + tables[1]).tocoo().coords
+    if not len(rows):
+        return Lexicon.empty()
+    forward = capped(tables[0][rows, columns] / source_forms.sum(0)[rows], rows)
+    backward = capped(tables[1][rows, columns] / target_forms.sum(0)[columns], columns)
+    lexicon = Lexicon(source_words, target_words, rows.astype(np.int32), columns.astype(np.int32), forward, backward)
+    return lexicon if len(given) == 2 else lexicon.keep(np.maximum(forward, backward) >= MIN_PROBABILITY)
+
+
+def _both_directions(weights: Floats, sources: Ints, targets: Ints) -> tuple[Floats, Floats]:
+    """Weights may be probabilities given either column, their logarithms, or counts."""
+    if weights.min() < 0 and weights.max() <= 0:
+        weights = np.exp(weights)
+    weights = np.maximum(weights, 0)
+    sums = [np.bincount(words, weights) for words in (sources, targets)]
+    shares = [weights / np.maximum(total[words], 1e-30) for total, words in zip(sums, (sources, targets), strict=True)]
+    if weights.max() > 1:
+        return shares[0], shares[1]
+    # The column that the probabilities are conditioned on is the one whose sums are nearer to 1.
+    if np.abs(sums[0] - 1).mean() <= np.abs(sums[1] - 1).mean():
+        return weights, _inverted(weights, targets)
+    return _inverted(weights, sources), weights
+
+
+def _inverted(probabilities: Floats, words: Ints) -> Floats:
+    """The normalised transpose, in which a word met only in unlikely entries stays unlikely."""
+    return capped(probabilities, words)
+
+
+def _as_tokens(texts: list[str]) -> tuple[Ints, list[str], csr_array]:
+    """Each text's number among the distinct forms; the words; and a matrix of the words that each form stands for.
+
+    A form stands for its only token or, in a script without spaces, for its longest. "e-mail" stands for none.
+    """
+    forms: dict[str, int] = {}
+    numbers = number_words(texts, forms)
+    tokens = tokenise(list(forms))
+    owners, sizes = tokens.numbers.owners(), tokens.ends - tokens.starts
+    longest = np.zeros(len(forms), np.int32)
+    np.maximum.at(longest, owners, sizes)
+    usable = tokens.numbers.lengths == 1
+    usable[owners[1:][(owners[1:] == owners[:-1]) & (tokens.starts[1:] < tokens.ends[:-1])]] = True
+    kept: Ragged = tokens.numbers.keep(usable[owners] & (sizes == longest[owners]))
+    matrix = csr_array((np.ones(len(kept.values)), kept.values, kept.bounds), (len(forms), len(tokens.words)))
+    return numbers, tokens.words, matrix

@@ -1,0 +1,88 @@
+"""What a user adds to the evidence in the text itself: dictionaries, bitexts, word vectors and a sentence encoder."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from crosspair.errors import InputError
+from crosspair.formats.files import checked_encoding, open_bytes
+from crosspair.formats.models import model_folder
+from crosspair.lexicon.lexicon import Lexicon
+from crosspair.text.corpus import Corpus
+from crosspair.workers import Workers
+
+if TYPE_CHECKING:
+    from crosspair.encoder import Encoder
+    from crosspair.lexicon.vectors import WordVectors
+
+Name = str | os.PathLike[str]
+Lexicons = Name | Lexicon | Sequence[Name | Lexicon]
+"""A lexicon, the path of a dictionary or bitext, or a list of those."""
+
+
+class Resources:
+    """Checks paths and fetches models at once, and reads each of them once, when it is first needed.
+
+    `vectors` is the encoder's token table unless other vectors are given.
+    """
+
+    def __init__(
+        self,
+        lexicon: Lexicons | None = None,
+        vectors: Name | None = None,
+        encoder: Name | None = None,
+        *,
+        encoding: str | None = None,
+        workers: Workers | None = None,
+    ) -> None:
+        self._encoding = checked_encoding(encoding)
+        self._workers = workers or Workers()
+        listed = [lexicon] if isinstance(lexicon, str | os.PathLike | Lexicon) else [] if lexicon is None else lexicon
+        self._given = [_checked(item) for item in listed]
+        tables = [] if vectors is None else [Path(vectors) if Path(vectors).is_file() else model_folder(str(vectors))]
+        self.encoder: Encoder | None = None
+        if encoder is not None:
+            from crosspair import encoder as encoders
+
+            self.encoder = encoders.Encoder(str(encoder), self._workers)
+            tables.append(self.encoder.folder)
+        self._tables = [_word_vectors(path, encoding) for path in dict.fromkeys(tables)]
+        self.vectors: WordVectors | None = self._tables[0] if self._tables else None
+
+    def lexicon_for(self, source: Corpus, target: Corpus) -> Lexicon:
+        """All the word evidence that applies to two corpora, from source to target, numbered as their vocabularies."""
+        if not (self._given or self._tables) or not (source.words and target.words):
+            return Lexicon.empty(source.words, target.words)
+        from crosspair.lexicon.dictionaries import fit_to_text
+        from crosspair.lexicon.neighbours import lexicon_from_vectors
+
+        fitted = [fit_to_text(lexicon, name, source, target) for name, lexicon in self._lexicons]
+        return Lexicon.merge([*fitted, *(lexicon_from_vectors(table, source, target) for table in self._tables)])
+
+    @cached_property
+    def _lexicons(self) -> list[tuple[str, Lexicon]]:
+        from crosspair.lexicon.dictionaries import read_lexicon
+
+        return [
+            (str(item), read_lexicon(item, self._encoding, self._workers))
+            if isinstance(item, Path)
+            else ("The lexicon", item)
+            for item in self._given
+        ]
+
+
+def _checked(item: object) -> Path | Lexicon:
+    if isinstance(item, Lexicon):
+        return item
+    if not isinstance(item, str | os.PathLike):
+        raise InputError(f"A lexicon is a path or a Lexicon, not a {type(item).__name__}. Make one with learn_lexicon.")
+    with open_bytes(Path(item)):
+        return Path(item)
+
+
+def _word_vectors(path: Path, encoding: str | None) -> "WordVectors":
+    from crosspair.lexicon.vectors import WordVectors
+
+    return WordVectors(path, encoding)
