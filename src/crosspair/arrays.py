@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
+from crosspair.jit import kernel
+
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
@@ -50,8 +52,16 @@ class Ragged(NamedTuple):
         return np.repeat(np.arange(self.rows, dtype=np.int32), self.lengths)
 
     def take(self, rows: Ints) -> "Ragged":
-        lengths = self.lengths[rows]
-        return Ragged(bounds_of(lengths), self.values[spans(self.bounds[rows], lengths)])
+        starts = self.bounds[:-1][rows]
+        bounds = bounds_of(self.bounds[1:][rows] - starts)
+        values = np.empty(bounds[-1], self.values.dtype)
+        _gather(self.values, starts, bounds, values)
+        return Ragged(bounds, values)
+
+    def part(self, rows: slice) -> "Ragged":
+        """Consecutive rows, without copying their values."""
+        bounds = self.bounds[rows.start : rows.stop + 1]
+        return Ragged(bounds - bounds[0], self.values[bounds[0] : bounds[-1]])
 
     def keep(self, wanted: Flags) -> "Ragged":
         """The same rows, with only the wanted values."""
@@ -88,3 +98,11 @@ def ranks_within(groups: Ints, scores: Floats) -> Ints:
     ranks = np.empty(len(order), np.int64)
     ranks[order] = np.arange(len(order)) - np.repeat(bounds_of(sizes)[:-1], sizes)
     return ranks
+
+
+@kernel
+def _gather(values: Ints, starts: Ints, bounds: Ints, gathered: Ints) -> None:
+    for row in range(len(starts)):
+        start, first = np.uint64(starts[row]), np.uint64(bounds[row])
+        for at in range(np.uint64(bounds[row + 1] - bounds[row])):
+            gathered[first + at] = values[start + at]
