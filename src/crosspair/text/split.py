@@ -6,15 +6,15 @@ against the language's abbreviations, which come from sentencex.
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from crosspair.arrays import Flags, Ints, bounds_of
+from crosspair.arrays import Flags, Ints, Ragged, bounds_of
 from crosspair.jit import kernel
 from crosspair.text import punctuation as p
 from crosspair.text.characters import code_points
-from crosspair.text.corpus import Corpus
 from crosspair.text.language import primary_language
 from crosspair.text.punctuation import Roles, roles_of
 from crosspair.workers import Workers
@@ -38,10 +38,19 @@ class Sentences(NamedTuple):
         """The text that each sentence is in."""
         return np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))
 
-    def token_bounds(self, corpus: Corpus) -> Ints:
-        """Where each sentence starts in `corpus.tokens.values`, and where the last ends. The texts are the corpus's."""
-        tokens = (corpus.tokens.owners().astype(np.int64) << 32) + corpus.starts
+    def token_bounds(self, token_starts: Ragged) -> Ints:
+        """Where each sentence starts among the tokens, and where the last ends.
+
+        `token_starts` has a row for each text, such as `Ragged(corpus.tokens.bounds, corpus.starts)`.
+        """
+        tokens = np.repeat(np.arange(token_starts.rows) << 32, token_starts.lengths) + token_starts.values
         return np.append(np.searchsorted(tokens, (self.owners() << 32) + self.starts), len(tokens))
+
+
+class Batch(NamedTuple):
+    first: int  # the number of its first text
+    text: str  # all of them, joined
+    bounds: Ints
 
 
 def split_sentences(texts: Sequence[str], language: str, workers: Workers | None = None) -> Sentences:
@@ -59,25 +68,21 @@ def sentences_of(text: str, language: str) -> list[str]:
     return [text[start:end] for start, end in zip(found.starts.tolist(), found.ends.tolist(), strict=True)]
 
 
-def text_batches(texts: Sequence[str]) -> Iterator[list[str]]:
+def text_batches(texts: Sequence[str]) -> Iterator[Batch]:
     """Consecutive texts, few enough for their characters to fit in arrays. There is always a batch."""
-    batch: list[str] = []
-    size = 0
-    for text in texts:
-        if size >= _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-        batch.append(text)
-        size += len(text) + 1
-    yield batch
+    bounds = bounds_of(np.fromiter(map(len, texts), np.int64, len(texts)))
+    cuts = np.flatnonzero(np.diff(bounds[:-1] // _BATCH_CHARACTERS)) + 1
+    for first, stop in pairwise([0, *cuts.tolist(), len(texts)]):
+        # A CRLF is one break.
+        yield Batch(first, "".join(texts[first:stop]).replace("\r\n", " \n"), bounds[first : stop + 1] - bounds[first])
 
 
 def _in_batches(
     split: Callable[[str, Ints], tuple[Ints, Ints]], texts: Sequence[str], workers: Workers | None
 ) -> Sentences:
-    def split_batch(batch: list[str]) -> tuple[Ints, Ints, Ints]:
-        text_bounds = bounds_of(np.fromiter(map(len, batch), np.int64, len(batch)))
-        starts, ends = split("".join(batch), text_bounds)
+    def split_batch(batch: Batch) -> tuple[Ints, Ints, Ints]:
+        _, text, text_bounds = batch
+        starts, ends = split(text, text_bounds)
         counts = np.diff(np.searchsorted(starts, text_bounds))
         firsts = np.repeat(text_bounds[:-1], counts)
         return counts, starts - firsts, ends - firsts
@@ -94,7 +99,7 @@ def _lines(text: str, text_bounds: Ints) -> tuple[Ints, Ints]:
 
 
 def _sentences(text: str, text_bounds: Ints, language: str) -> tuple[Ints, Ints]:
-    roles = roles_of(text.replace("\r\n", " \n"))
+    roles = roles_of(text)
     if language == "el":
         roles[roles == p.SEMICOLON] = p.QUESTION
     if language in _QUOTES_CLOSE_INWARDS:

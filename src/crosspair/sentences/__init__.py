@@ -1,0 +1,1 @@
+"""Sentence alignment: many to many, in order, in linear time."""

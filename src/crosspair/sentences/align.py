@@ -1,0 +1,123 @@
+"""`align_sentences`: from whatever a caller has to aligned sentences."""
+
+import logging
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from crosspair.arrays import Ints
+from crosspair.errors import InputError
+from crosspair.formats.pairs import read_pairs
+from crosspair.formats.records import ReadOptions
+from crosspair.inputs import DataFrame, Documents, frame_rows, load_corpus
+from crosspair.resources import Lexicons, Name, Resources
+from crosspair.sentences.engine import MIN_SCORE, align_paired_documents
+from crosspair.sentences.result import SentenceAlignment
+from crosspair.text.corpus import Corpus
+from crosspair.workers import Progress, Workers
+
+logger = logging.getLogger(__name__)
+
+Pairs = str | os.PathLike[str] | DataFrame | Iterable[Sequence[object]]
+"""A file of document pairs, or rows that start with a source id and a target id."""
+
+
+def align_sentences(
+    source: Documents,
+    target: Documents,
+    *,
+    pairs: Pairs | None = None,
+    presplit: bool = False,
+    src_lang: str | None = None,
+    tgt_lang: str | None = None,
+    lexicon: Lexicons | None = None,
+    vectors: Name | None = None,
+    encoder: Name | None = None,
+    min_score: float = MIN_SCORE,
+    text_field: str = "text",
+    id_field: str | None = None,
+    encoding: str | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> SentenceAlignment:
+    """Align the sentences of two texts, or of the `pairs` of documents in two collections.
+
+    A string is a path. Without `pairs`, a list of strings is the lines of one text. With `presplit`, each line is
+    one sentence. Pairs that score below `min_score` are given as text without a partner.
+    """
+    if not 0 <= min_score <= 1:
+        raise InputError(f"--min-score must be from 0 to 1, not {min_score}.")
+    workers = Workers(threads, progress)
+    id_pairs = None if pairs is None else _id_pairs(pairs, encoding)
+    resources = Resources(lexicon, vectors, encoder, encoding=encoding, workers=workers)
+    options = ReadOptions(text_field, id_field, encoding)
+
+    def load(side: tuple[Documents, str, str | None]) -> Corpus:
+        documents, role, language = side
+        documents = _as_one_text(documents, role, presplit) if pairs is None else documents
+        return load_corpus(documents, role, options, language, workers)
+
+    sources, targets = workers.map(load, [(source, "source", src_lang), (target, "target", tgt_lang)])
+    documents = _only_documents(sources, targets) if id_pairs is None else _locate(id_pairs, sources, targets)
+    return align_paired_documents(
+        sources,
+        targets,
+        *documents,
+        resources,
+        workers=workers,
+        presplit=presplit,
+        min_score=min_score,
+        language_tags=(src_lang, tgt_lang),
+    )
+
+
+def _as_one_text(documents: Any, role: str, presplit: bool) -> Documents:
+    if not isinstance(documents, list | tuple) or not all(isinstance(line, str) for line in documents):
+        return documents
+    # A break inside a given sentence must not shift the numbers of those after it.
+    return {role: "".join((line.replace("\n", " ") if presplit else line) + "\n" for line in documents)}
+
+
+def _id_pairs(pairs: Pairs, encoding: str | None) -> list[tuple[str, str]]:
+    if isinstance(pairs, str | os.PathLike):
+        found, name = read_pairs(Path(pairs), encoding), os.fspath(pairs)
+    else:
+        rows = list(map(_frame_ids, frame_rows(pairs)) if isinstance(pairs, DataFrame) else pairs)
+        if any(isinstance(row, str) or not isinstance(row, Sequence | np.ndarray) or len(row) < 2 for row in rows):
+            raise InputError("Each of `pairs` must start with a source id and a target id.")
+        found, name = [(str(row[0]), str(row[1])) for row in rows], "`pairs`"
+    if not found:
+        raise InputError(f"{name} lists no document pairs.")
+    return list(dict.fromkeys(found))
+
+
+def _frame_ids(row: dict[str, object]) -> Sequence[object]:
+    return (row["source_id"], row["target_id"]) if {"source_id", "target_id"} <= row.keys() else list(row.values())
+
+
+def _only_documents(source: Corpus, target: Corpus) -> tuple[Ints, Ints]:
+    if len(source) > 1 or len(target) > 1:
+        raise InputError(
+            f"These are collections, of {len(source):,} and {len(target):,} documents. Say which belong together "
+            "with --pairs (`crosspair docs` finds them), or let `crosspair align` do both steps."
+        )
+    return np.zeros(1, np.int64), np.zeros(1, np.int64)
+
+
+def _locate(pairs: list[tuple[str, str]], source: Corpus, target: Corpus) -> tuple[Ints, Ints]:
+    sources, targets = ({id_: number for number, id_ in enumerate(corpus.ids)} for corpus in (source, target))
+    places = np.array([(sources.get(first, -1), targets.get(second, -1)) for first, second in pairs])
+    known = (places >= 0).all(1)
+    if not known.all():
+        pair = int(known.argmin())
+        which = int(places[pair].argmin())
+        example = f"no {('source', 'target')[which]} document has the id {pairs[pair][which]!r}"
+        if sum(second in sources and first in targets for first, second in pairs) > known.sum():
+            raise InputError(f"The pairs seem to name the target first: {example}. Swap the two collections.")
+        if not known.any():
+            raise InputError(f"None of the pairs is in these collections: {example}. Check --pairs and --id-field.")
+        logger.warning(f"Skipped {(~known).sum():,} of {len(pairs):,} document pairs; for one, {example}.")
+    return places[known, 0], places[known, 1]
