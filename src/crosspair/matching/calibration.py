@@ -1,23 +1,29 @@
 """Turns features of candidate pairs into the probability that each pair is right."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit
 
 from crosspair.arrays import Floats, Ints
 from crosspair.matching.one_to_one import contested_odds
+from crosspair.workers import slices
+
+Features = dict[str, Floats]
+"""Named columns, with a value for each candidate."""
 
 LOG_ODDS_LIMIT = 25.0  # keeps sums of odds within the precision of a float
 _OVERLAP_ROUNDS = 6
+_ROWS_PER_STEP = 4096
 
 
 @dataclass(frozen=True, slots=True)
 class Prior:
-    """A small network, fitted beforehand, that gives a pair's log-odds. Its numbers are plain JSON."""
+    """A small network, fitted beforehand by `scripts/prior_fitting.py`, that gives a pair's log-odds."""
 
+    features: list[str]
     layers: list[tuple[Floats, Floats]]
     overlap_weight: float
 
@@ -25,30 +31,36 @@ class Prior:
     def load(path: Path) -> "Prior":
         stored = json.loads(path.read_text("utf-8"))
         layers = [(np.array(weights, np.float32), np.array(bias, np.float32)) for weights, bias in stored["layers"]]
-        return Prior(layers, stored["overlap_weight"])
+        return Prior(stored["features"], layers, stored["overlap_weight"])
 
-    def log_odds(self, features: Floats) -> Floats:
+    def log_odds(self, features: Features) -> Floats:
+        columns = [features[name] for name in self.features]
+        steps = slices(len(columns[0]), _ROWS_PER_STEP)
+        return np.concatenate([self._apply(np.array([c[rows] for c in columns], np.float32).T) for rows in steps])
+
+    def probabilities(self, sources: Ints, targets: Ints, log_odds: Floats, counts: tuple[float, float]) -> Floats:
+        """Weigh each candidate against its rivals, and against how many of the `counts` items a side have a partner."""
+        shift = 0.0
+        for _ in range(_OVERLAP_ROUNDS):
+            alone = np.exp(np.clip(log_odds + shift, -LOG_ODDS_LIMIT, LOG_ODDS_LIMIT))
+            odds = contested_odds(sources, targets, alone)
+            estimate = odds / (1 + odds)
+            previous, shift = shift, self.overlap_weight * float(overlap_log_odds(estimate.sum(), min(counts)))
+            if abs(shift - previous) < 0.1:
+                break
+        return estimate
+
+    def _apply(self, values: Floats) -> Floats:
         for weights, bias in self.layers[:-1]:
-            features = np.maximum(features @ weights + bias, 0)
+            values = np.maximum(values @ weights + bias, 0)
         weights, bias = self.layers[-1]
-        return (features @ weights + bias)[:, 0]
+        return (values @ weights + bias)[:, 0]
 
 
-def overlap_log_odds(pairs: float, source_count: int, target_count: int) -> float:
-    """The log-odds that an item has a partner, averaged over the two sides."""
-    count = min(source_count, target_count)
-    return float(np.log((pairs + 1 + count / 100) / (max(count - pairs, 0) + 1 + count / 10)))
+def overlap_log_odds(pairs: Floats | float, count: Floats | float) -> Floats:
+    """The log-odds that an item of the smaller side has a partner, held back from either extreme."""
+    return np.log((pairs + 1 + count / 100) / (np.maximum(count - pairs, 0) + 1 + count / 10))
 
 
-def probabilities(
-    sources: Ints, targets: Ints, log_odds: Floats, overlap_weight: float, source_count: int, target_count: int
-) -> Floats:
-    """Weigh each candidate against its rivals, and against how many items seem to have a partner at all."""
-    shift, estimate = 0.0, np.zeros(len(log_odds))
-    for _ in range(_OVERLAP_ROUNDS):
-        odds = contested_odds(sources, targets, np.exp(np.clip(log_odds + shift, -LOG_ODDS_LIMIT, LOG_ODDS_LIMIT)))
-        estimate = odds / (1 + odds)
-        previous, shift = shift, overlap_weight * overlap_log_odds(estimate.sum(), source_count, target_count)
-        if abs(shift - previous) < 0.05:
-            break
-    return estimate
+def joined(parts: Sequence[Features]) -> Features:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
