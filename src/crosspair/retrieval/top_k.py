@@ -28,6 +28,14 @@ class InvertedIndex:
         self.rows = Sparse.of(weights)
         self.postings = Sparse.of(weights.T.tocsr())
 
+    @classmethod
+    def of(cls, rows: Sparse, postings: Sparse) -> "InvertedIndex":
+        """An index over the arrays of another, such as saved ones, which are not copied."""
+        index = cls.__new__(cls)
+        index.document_count, index.term_count = len(rows.bounds) - 1, len(postings.bounds) - 1
+        index.rows, index.postings = rows, postings
+        return index
+
     def top_k(self, queries: csr_array, k: int, budget: int, ranges: Ints | None = None) -> Hits:
         """The `k` documents with the highest dot product with each query, of those that share a term with it.
 

@@ -1,0 +1,138 @@
+"""Writes what `SavedIndex` reads."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from crosspair.arrays import Floats, Ints, Ragged, Sparse, bounds_of
+from crosspair.errors import InputError
+from crosspair.formats.index_folder import Arrays, IndexFolder
+from crosspair.jit import kernel
+from crosspair.retrieval.saved_index import SavedIndex
+from crosspair.retrieval.strings import packed
+from crosspair.retrieval.top_k import InvertedIndex
+from crosspair.retrieval.weighting import saturated
+from crosspair.text.corpus import Block, Corpus, Texts
+from crosspair.text.split import split_sentences
+from crosspair.text.tokenise import number_words
+from crosspair.workers import Workers
+
+SHARD_BYTES = 64 << 20  # of text
+
+Stemmer = Callable[[Sequence[str], str], list[str]]
+"""Gives the terms of some words in a language."""
+
+
+def save_corpus(
+    folder: IndexFolder, corpus: Corpus, stem: Stemmer, workers: Workers, earlier: SavedIndex | None = None
+) -> SavedIndex:
+    """Fill a folder with the documents of an earlier index, if any, and those of a corpus.
+
+    Full shards of text are kept as they are. Postings are made anew, as their weights depend on the whole collection.
+    """
+    vocabulary: dict[str, int] = {}
+    shards: list[Arrays] = []
+    pending: list[Arrays] = []
+    if earlier is not None:
+        if repeated := set(corpus.ids).intersection(earlier.ids):
+            raise InputError(
+                f"{earlier.folder.path} already holds {len(repeated):,} of these ids, such as {min(repeated)!r}. "
+                "Give the new documents ids of their own, or make the index again."
+            )
+        number_words(earlier.words, vocabulary)
+        folder.parts |= {f"text {number}": shard for number, shard in enumerate(earlier.shards[:-1])}
+        shards, pending = [*earlier.shards[:-1]], [earlier.shards[-1]]
+    numbered = [(block, number_words(block.tokens.words, vocabulary)) for block in corpus.blocks]
+    language = corpus.language
+    fresh = workers.stream(lambda item: _block_arrays(*item, language), numbered, "Splitting sentences")
+    for arrays in _shards(pending, fresh):
+        shards.append(folder.put(f"text {len(shards)}", arrays))
+    folder.settings |= {"language": language if earlier is None else earlier.language, "shards": len(shards)}
+    words = list(vocabulary)
+    _save_postings(folder, shards, words, stem(words, folder.settings["language"]), workers)
+    return SavedIndex(folder)
+
+
+def term_counts(tokens: Ragged, term_of_word: Ints, term_count: int) -> csr_array:
+    """A texts × terms matrix of counts. Words whose term is -1 are left out."""
+    size = len(tokens.values)
+    counts = Sparse(np.zeros(tokens.rows + 1, np.int64), np.empty(size, np.int32), np.zeros(size, np.float32))
+    _count(tokens, term_of_word.astype(np.int32, copy=False), np.full(term_count, -1, np.int64), counts)
+    used = counts.bounds[-1]
+    return Sparse(counts.bounds, counts.columns[:used].copy(), counts.weights[:used].copy()).matrix(term_count)
+
+
+def _block_arrays(block: Block, numbers: Ints, language: str) -> Arrays:
+    sentences = split_sentences(Texts([block]), language, Workers(1))
+    return {
+        **packed("ids", block.ids),
+        "texts": np.frombuffer(block.utf8, np.uint8),
+        "texts_bounds": block.byte_bounds,
+        "tokens": block.tokens.numbers.renumber(numbers).values,
+        "tokens_bounds": block.tokens.numbers.bounds,
+        "starts": block.tokens.starts,
+        "ends": block.tokens.ends,
+        "opens_line": block.tokens.opens_line,
+        "sentence_starts": sentences.starts.astype(np.int32),
+        "sentence_ends": sentences.ends.astype(np.int32),
+        "sentences_bounds": sentences.bounds,
+    }
+
+
+def _shards(pending: list[Arrays], blocks: Iterator[Arrays]) -> Iterator[Arrays]:
+    for block in blocks:
+        if sum(len(arrays["texts"]) for arrays in pending) >= SHARD_BYTES:
+            yield _joined(pending)
+            pending = []
+        pending.append(block)
+    yield _joined(pending)
+
+
+def _joined(parts: Sequence[Arrays]) -> Arrays:
+    def join(name: str) -> NDArray[Any]:
+        if name.endswith("_bounds"):
+            return bounds_of(np.concatenate([np.diff(part[name]) for part in parts]))
+        return np.concatenate([part[name] for part in parts])
+
+    return {name: join(name) for name in parts[0]}
+
+
+def _save_postings(
+    folder: IndexFolder, shards: list[Arrays], words: list[str], stems: list[str], workers: Workers
+) -> None:
+    terms: dict[str, int] = {}
+    term_of_word = number_words(stems, terms)
+    tokens = [Ragged(shard["tokens_bounds"], shard["tokens"]) for shard in shards]
+    mean_length = sum(len(rows.values) for rows in tokens) / sum(rows.rows for rows in tokens)
+
+    def inverted(rows: Ragged) -> InvertedIndex:
+        return InvertedIndex(saturated(term_counts(rows, term_of_word, len(terms)), rows.lengths, mean_length))
+
+    frequencies = np.zeros(len(terms), np.int64)
+    for number, index in enumerate(workers.stream(inverted, tokens, "Indexing")):
+        frequencies += np.diff(index.postings.bounds)
+        arrays: dict[str, Ints | Floats] = {}
+        for name, matrix in ("rows", index.rows), ("postings", index.postings):
+            arrays |= {f"{name}_{field}": array for field, array in matrix._asdict().items()}
+        folder.put(f"postings {number}", arrays)
+    word_counts = np.sum([np.bincount(rows.values, minlength=len(words)) for rows in tokens], axis=0)
+    counts = {"word_counts": word_counts, "term_of_word": term_of_word, "document_frequencies": frequencies}
+    names = packed("words", words, searchable=True) | packed("terms", list(terms), searchable=True)
+    folder.put("vocabulary", names | counts)
+
+
+@kernel
+def _count(tokens: Ragged, term_of_word: Ints, places: Ints, counts: Sparse) -> None:
+    used = 0
+    for row in range(len(tokens.bounds) - 1):
+        for at in range(tokens.bounds[row], tokens.bounds[row + 1]):
+            term = term_of_word[tokens.values[at]]
+            if term >= 0:
+                if places[term] < counts.bounds[row]:
+                    places[term], counts.columns[used] = used, term
+                    used += 1
+                counts.weights[places[term]] += 1
+        counts.bounds[row + 1] = used

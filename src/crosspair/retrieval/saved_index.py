@@ -1,0 +1,116 @@
+"""A collection on disk, ready to search: text, tokens, sentences and postings, in memory-mapped shards."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from crosspair.arrays import Floats, Ints, Ragged, Sparse, bounds_of, ranks_within, spans
+from crosspair.formats.index_folder import Arrays, IndexFolder
+from crosspair.retrieval.strings import Strings
+from crosspair.retrieval.top_k import Hits, InvertedIndex
+from crosspair.text.corpus import Block, Corpus
+from crosspair.text.split import Sentences
+from crosspair.text.tokenise import Tokens
+
+
+class SavedIndex:
+    """Documents are numbered from 0 in the order in which they were added. Nothing is read before it is used.
+
+    Words are tokens as a `Corpus` holds them. Postings are kept for terms, which are the words' stems.
+    """
+
+    def __init__(self, folder: IndexFolder) -> None:
+        self.folder = folder
+        self.language: str = folder.settings["language"]
+        self.shards = [folder.parts[f"text {number}"] for number in range(folder.settings["shards"])]
+        self.firsts = bounds_of([len(shard["tokens_bounds"]) - 1 for shard in self.shards])
+        self.ids, self.texts = Strings("ids", *self.shards), Strings("texts", *self.shards)
+        vocabulary = folder.parts["vocabulary"]
+        self.words, self.terms = Strings("words", vocabulary), Strings("terms", vocabulary)
+        self.word_counts: Ints = vocabulary["word_counts"]
+        self.term_of_word: Ints = vocabulary["term_of_word"]
+        self.document_frequencies: Ints = vocabulary["document_frequencies"]  # of terms
+
+    def __len__(self) -> int:
+        return int(self.firsts[-1])
+
+    @cached_property
+    def lengths(self) -> Ints:
+        """The number of tokens in each document."""
+        return np.concatenate([np.diff(shard["tokens_bounds"]) for shard in self.shards])
+
+    @cached_property
+    def inverted(self) -> list[InvertedIndex]:
+        """Each shard's documents × terms matrix of BM25's saturated frequencies, which lie between 0 and 1."""
+        parts = (self.folder.parts[f"postings {number}"] for number in range(len(self.shards)))
+        return [InvertedIndex.of(_sparse(part, "rows"), _sparse(part, "postings")) for part in parts]
+
+    def rarity(self, frequencies: Ints | Floats) -> Floats:
+        """BM25's idf for terms that are in this many documents."""
+        return np.log((len(self) + 1) / (np.minimum(frequencies, len(self)) + 0.5)).astype(np.float32)
+
+    def candidates(self, queries: csr_array, k: int, budget: int) -> Hits:
+        """The `k` best documents by BM25 for each row of a queries × `words` matrix of positive weights.
+
+        The weights need no idf. `budget` is the number of postings that a query visits in each shard, as in `top_k`.
+        """
+        terms = self.term_of_word[queries.indices]
+        weights = queries.data * self.rarity(self.document_frequencies[terms])
+        asked = csr_array((weights, terms, queries.indptr.copy()), (queries.shape[0], len(self.terms)))
+        asked.sum_duplicates()
+        return self.merged([index.top_k(asked, k, budget) for index in self.inverted], k)
+
+    def merged(self, found: Sequence[Hits], k: int) -> Hits:
+        """The `k` best of each query's hits in all the shards."""
+        if len(found) == 1:
+            return found[0]
+        shifted = (
+            (hits.queries, hits.documents + first, hits.scores) for hits, first in zip(found, self.firsts, strict=False)
+        )
+        queries, documents, scores = map(np.concatenate, zip(*shifted, strict=True))
+        order = np.lexsort((documents, -scores, queries))
+        kept = order[ranks_within(queries[order], scores[order]) < k]
+        return Hits(queries[kept], documents[kept].astype(np.int32), scores[kept])
+
+    def corpus(self, documents: Ints | None = None) -> Corpus:
+        """Some documents in the order given, or all, from their saved tokens. It numbers its words in its own way."""
+        return Corpus([self._block(shard, rows) for shard, rows in self._runs(documents)], self.language)
+
+    def sentences(self, documents: Ints | None = None) -> Sentences:
+        """The sentences of the texts of `corpus(documents)`."""
+        starts, ends = (self.rows(name, "sentences_bounds", documents) for name in ("sentence_starts", "sentence_ends"))
+        return Sentences(starts.bounds, starts.values, ends.values)
+
+    def rows(self, name: str, bounds: str, documents: Ints | None = None) -> Ragged:
+        """Some documents' rows of a saved array, such as `tokens`, whose values are numbers of `words`."""
+        return Ragged.join([Ragged(shard[bounds], shard[name]).take(rows) for shard, rows in self._runs(documents)])
+
+    def _runs(self, documents: Ints | None) -> Iterator[tuple[Arrays, Ints]]:
+        """Each run of documents that lie in one shard, as rows of that shard."""
+        chosen = np.arange(len(self)) if documents is None else np.asarray(documents, np.int64)
+        homes = np.searchsorted(self.firsts, chosen, "right") - 1
+        for run in np.split(np.arange(len(chosen)), np.flatnonzero(np.diff(homes)) + 1) if len(chosen) else ():
+            yield self.shards[homes[run[0]]], chosen[run] - self.firsts[homes[run[0]]]
+
+    def _block(self, shard: Arrays, rows: Ints) -> Block:
+        starts = shard["tokens_bounds"][rows]
+        lengths = shard["tokens_bounds"][rows + 1] - starts
+        chosen = spans(starts, lengths)
+        saved = shard["tokens"][chosen]
+        first_use = np.full(len(self.words), len(saved))
+        np.minimum.at(first_use, saved, np.arange(len(saved)))
+        used = saved[np.sort(first_use[first_use < len(saved)])]
+        numbers = np.zeros(len(self.words), np.int32)
+        numbers[used] = np.arange(len(used))
+        places = (shard[name][chosen] for name in ("starts", "ends", "opens_line"))
+        tokens = Tokens(self.words.take(used), Ragged(bounds_of(lengths), numbers[saved]), *places)
+        begins, ends = shard["texts_bounds"][rows], shard["texts_bounds"][rows + 1]
+        content = shard["texts"].data
+        utf8 = b"".join(content[begin:end] for begin, end in zip(begins.tolist(), ends.tolist(), strict=True))
+        return Block(Strings("ids", shard).take(rows), [{}] * len(rows), tokens, utf8, bounds_of(ends - begins))
+
+
+def _sparse(part: Arrays, name: str) -> Sparse:
+    return Sparse(*(part[f"{name}_{field}"] for field in Sparse._fields))

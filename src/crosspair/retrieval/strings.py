@@ -1,0 +1,74 @@
+"""Lists of strings as arrays, so that an index opens without reading its words."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crosspair.arrays import Ints, bounds_of
+from crosspair.formats.index_folder import Arrays
+
+_DECODED_PER_SEARCH = 40  # a binary search costs about as much as decoding this many strings
+
+
+def packed(name: str, strings: Sequence[str], searchable: bool = False) -> dict[str, NDArray[Any]]:
+    """The arrays that `Strings(name, arrays)` reads."""
+    encoded = [string.encode("utf-8", "surrogatepass") for string in strings]
+    arrays = {name: np.frombuffer(b"".join(encoded), np.uint8), f"{name}_bounds": bounds_of(list(map(len, encoded)))}
+    if searchable:
+        arrays[f"{name}_order"] = np.array(sorted(range(len(strings)), key=strings.__getitem__), np.int32)
+    return arrays
+
+
+class Strings(Sequence[str]):
+    """The strings of one or more sets of arrays, decoded on demand."""
+
+    def __init__(self, name: str, *parts: Arrays) -> None:
+        self._name = name
+        self._parts = parts
+        self._firsts: list[int] = bounds_of([len(part[f"{name}_bounds"]) - 1 for part in parts]).tolist()
+
+    def __len__(self) -> int:
+        return self._firsts[-1]
+
+    def __iter__(self) -> Iterator[str]:
+        for part in self._parts:
+            content, bounds = part[self._name].tobytes(), part[f"{self._name}_bounds"].tolist()
+            yield from (content[start:end].decode("utf-8", "surrogatepass") for start, end in pairwise(bounds))
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        chosen = range(len(self))[index]
+        if isinstance(chosen, range):
+            return [self[number] for number in chosen]
+        at = bisect_left(self._firsts, chosen + 1) - 1
+        part, row = self._parts[at], chosen - self._firsts[at]
+        bounds = part[f"{self._name}_bounds"]
+        return part[self._name][bounds[row] : bounds[row + 1]].tobytes().decode("utf-8", "surrogatepass")
+
+    def take(self, numbers: Ints) -> list[str]:
+        source = self._all if 3 * len(numbers) > len(self) else self
+        return [source[number] for number in numbers.tolist()]
+
+    def find(self, strings: Sequence[str]) -> Ints:
+        """Each string's number, or -1. The strings were packed as searchable."""
+        if "_numbers" in vars(self) or len(strings) * _DECODED_PER_SEARCH > len(self):
+            return np.array([self._numbers.get(string, -1) for string in strings], np.int32)
+        order = self._parts[0][f"{self._name}_order"]
+        places = [min(bisect_left(order, string, key=self.__getitem__), len(order) - 1) for string in strings]
+        return np.array([n if self[n] == s else -1 for s, n in zip(strings, order[places], strict=True)], np.int32)
+
+    @cached_property
+    def _all(self) -> list[str]:
+        return list(self)
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return dict(zip(self._all, range(len(self)), strict=True))

@@ -1,0 +1,1 @@
+"""Search in one language for documents in another."""
