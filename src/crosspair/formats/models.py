@@ -65,11 +65,17 @@ def _downloaded(name: str) -> Path | None:
 
 
 def _download(name: str) -> Path:
-    from huggingface_hub import HfApi, snapshot_download
+    from huggingface_hub import HfApi, get_hf_file_metadata, hf_hub_url, snapshot_download
 
     try:
         listed = HfApi().model_info(name, files_metadata=True, timeout=30).siblings or []
-        sizes = {file.rfilename: file.size or 0 for file in listed if _is_needed(PurePosixPath(file.rfilename))}
+        sizes = {
+            file.rfilename: file.size
+            or get_hf_file_metadata(hf_hub_url(name, file.rfilename)).size
+            or 0  # mirrors list none
+            for file in listed
+            if _is_needed(PurePosixPath(file.rfilename))
+        }
         if not any(file.endswith(".safetensors") for file in sizes):
             raise ValueError("it has no .safetensors weights, and other kinds can run code when loaded")
         logger.warning("Downloading %s (%s MB). Later runs work offline.", name, f"{sum(sizes.values()) / 1e6:,.0f}")

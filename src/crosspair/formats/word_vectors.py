@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 CONTINUES = "##"
 """Marks a piece that stands inside a word."""
 
-_COPIES = "vectors-1"  # the number is the version of the copies' format and of the way that they are made
+_COPIES = "vectors-2"  # the number is the version of the copies' format and of the way that they are made
 _TABLE_NAMES = ("word_embeddings.weight", "embed_tokens.weight", "shared.weight", "embedding.weight", "embeddings")
 _STORED_TYPES = {"F32": "<f4", "F16": "<f2", "BF16": "<u2", "F64": "<f8", "I8": "i1"}
 
@@ -93,9 +93,7 @@ def _text_entries(path: Path, encoding: str | None) -> Iterator[tuple[str, Float
             except ValueError:
                 row = np.empty(0, np.float32)
             if len(row) != width or width < 2 or not np.isfinite(row).all():
-                raise InputError(
-                    f"{path}:{number}: expected a word and {max(width, 2)} numbers, as in word2vec text."
-                )
+                raise InputError(f"{path}:{number}: expected a word and {max(width, 2)} numbers, as in word2vec text.")
             yield word, row
 
 

@@ -68,8 +68,8 @@ def learn_from_pairs(
                 lambda batch: _tokenised(batch, links is not None), _batches(pairs), "Reading bitext"
             ):
                 filled = [tokens.numbers.lengths > 0 for tokens, _ in sides]
-                usable += np.count_nonzero(filled[0] & filled[1])
-                one_sided += np.count_nonzero(filled[0] ^ filled[1])
+                usable += int(np.count_nonzero(filled[0] & filled[1]))
+                one_sided += int(np.count_nonzero(filled[0] ^ filled[1]))
                 arrays: list[Ints] = []
                 for (tokens, positions), vocabulary in zip(sides, vocabularies, strict=True):
                     arrays += *tokens.numbers.renumber(number_words(tokens.words, vocabulary)), positions
@@ -143,11 +143,13 @@ def _report(name: str, usable: int, one_sided: int) -> None:
     if not usable:
         cause = f"one side is empty in all {one_sided:,} pairs with text" if one_sided else "it has no words"
         raise InputError(f"{name}: nothing to learn from, as {cause}.")
-    logger.info("%s: read %s pairs.", name, f"{usable:,}")
+    logger.info("%s: read %s.", name, _pairs(usable))
     if one_sided:
-        logger.warning(
-            "%s: left out %s with words on one side only.", name, f"{one_sided:,} pair{'s' * (one_sided > 1)}"
-        )
+        logger.warning("%s: left out %s with words on one side only.", name, _pairs(one_sided))
+
+
+def _pairs(count: int) -> str:
+    return "1 pair" if count == 1 else f"{count:,} pairs"
 
 
 def _block(arrays: list[Ints]) -> Block:

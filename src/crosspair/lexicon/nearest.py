@@ -44,6 +44,14 @@ def nearest_both_ways(sources: Floats, targets: Floats, count: int) -> tuple[Nea
     return forward, backward
 
 
+def pair_cosines(sources: Floats, targets: Floats, rows: Ints, columns: Ints) -> Floats:
+    """The cosine of each `sources[rows[i]]` and `targets[columns[i]]`. Rows have unit length."""
+    products = np.empty(len(rows), np.int32)
+    whole = (np.round(side * np.float32(_GRID)).astype(np.int16) for side in (sources, targets))
+    _multiply(next(whole), next(whole), rows.astype(np.int32), columns.astype(np.int32), products)
+    return (products / _GRID**2).astype(np.float32)
+
+
 def _on_grid(rows: Floats) -> Floats:
     return np.round(rows * np.float32(_GRID)) / np.float32(_GRID)
 
@@ -104,3 +112,12 @@ def _offer(cosines: Floats, rows: Ints, columns: Ints, floors: Floats, forward: 
                 floor = _insert(forward, rows[i], columns[j], cosine)
             if cosine > floors[j]:
                 floors[j] = _insert(backward, columns[j], rows[i], cosine)
+
+
+@kernel
+def _multiply(sources: Ints, targets: Ints, rows: Ints, columns: Ints, products: Ints) -> None:
+    for pair in range(len(rows)):
+        source, target, total = sources[rows[pair]], targets[columns[pair]], np.int32(0)
+        for at in range(len(source)):
+            total = np.int32(total + source[at] * target[at])
+        products[pair] = total

@@ -1,29 +1,128 @@
-"""Word pairs from nearness in a space of vectors."""
+"""Word pairs from nearness in a space of vectors, with the probability that a translation uses them.
+
+A logistic model rates each pair by itself. A small network then weighs that against the rivals of its two words, which
+corrects for hubs. Where a text is too small to have rivals, a pair stands on its own rating.
+`benchmarks/neighbours.py` fits both models and checks them on other languages.
+"""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
+from crosspair.arrays import Floats, Ints
 from crosspair.lexicon.lexicon import Lexicon, capped, distinct_pairs
-from crosspair.lexicon.nearest import nearest_both_ways
+from crosspair.lexicon.nearest import nearest_both_ways, pair_cosines
 from crosspair.lexicon.vectors import WordVectors, unit_rows
 from crosspair.text.corpus import Corpus
+from crosspair.workers import slices
 
-NEIGHBOURS = 6
+NEIGHBOURS = 8
+SEARCHED_DIMENSIONS = 256  # the widest, which find the candidates that all dimensions then rate
+CENTRING_WORDS = 50  # a vocabulary of this size is moved half way to its own centre
+MIN_CLOSENESS = -0.05  # on a scale from chance at 0 to identity at 1
+MIN_PROBABILITY = 0.03
+
+WEIGHTS = Path(__file__).with_suffix(".json")
+
+
+class Candidates(NamedTuple):
+    """Parallel arrays. Counts are logarithms, at the size of the smaller text."""
+
+    sources: Ints
+    targets: Ints
+    source_counts: Floats
+    target_counts: Floats
+    features: Floats
+
+    def reversed(self) -> "Candidates":
+        return Candidates(self.targets, self.sources, self.target_counts, self.source_counts, self.features)
+
+
+class _Words(NamedTuple):
+    numbers: Ints  # in the corpus
+    rows: Floats
+    pieces: Ints
+    letters: Ints
 
 
 def lexicon_from_vectors(vectors: WordVectors, source: Corpus, target: Corpus) -> Lexicon:
-    sides = []
-    for corpus in source, target:
-        rows = vectors.embed(corpus.words)
-        known = np.flatnonzero(rows.any(1)).astype(np.int32)
-        sides.append((known, unit_rows(rows[known] - rows.sum(0) / (len(known) + 100))))
-    forward, backward = nearest_both_ways(sides[0][1], sides[1][1], NEIGHBOURS)
-    own = [np.repeat(np.arange(len(known)), NEIGHBOURS) for known, _ in sides]
-    sources, targets = np.append(own[0], backward.numbers), np.append(forward.numbers, own[1])
-    cosines = np.append(forward.cosines, backward.cosines)
-    found = np.flatnonzero(cosines > 0)
-    found = found[distinct_pairs(sources[found], targets[found])[0]]
-    sources, targets, cosines = sources[found], targets[found], cosines[found]
-    totals = [np.exp(20 * side.cosines).sum(1) + np.exp(20 * 0.35) for side in (forward, backward)]
-    chances = np.exp(20 * cosines) / np.sqrt(totals[0][sources] * totals[1][targets])
-    entries = sides[0][0][sources], sides[1][0][targets], capped(chances, sources), capped(chances, targets)
-    return Lexicon(source.words, target.words, *entries).keep(chances >= 0.02)
+    candidates = find_candidates(vectors, source, target)
+    weights = {name: np.array(values, np.float32) for name, values in json.loads(WEIGHTS.read_bytes()).items()}
+    forward, backward = (_probabilities(way, weights) for way in (candidates, candidates.reversed()))
+    lexicon = Lexicon(source.words, target.words, candidates.sources, candidates.targets, forward, backward)
+    return lexicon.keep(np.maximum(forward, backward) >= MIN_PROBABILITY)
+
+
+def find_candidates(vectors: WordVectors, source: Corpus, target: Corpus) -> Candidates:
+    """Each word's nearest words on the other side, with the features of the first model."""
+    left, right = _embedded(vectors, source), _embedded(vectors, target)
+    searched = (unit_rows(side.rows[:, :SEARCHED_DIMENSIONS]) for side in (left, right))
+    forward, backward = nearest_both_ways(next(searched), next(searched), NEIGHBOURS)
+    rows = np.append(np.repeat(np.arange(len(left.rows)), NEIGHBOURS), backward.numbers)
+    columns = np.append(forward.numbers, np.repeat(np.arange(len(right.rows)), NEIGHBOURS))
+    found = np.flatnonzero((rows >= 0) & (columns >= 0))
+    found = found[distinct_pairs(rows[found], columns[found])[0]]
+    rows, columns = rows[found], columns[found]
+    closeness = (pair_cosines(left.rows, right.rows, rows, columns) - vectors.chance) / (1 - vectors.chance)
+    rows, columns, closeness = (array[closeness > MIN_CLOSENESS] for array in (rows, columns, closeness))
+    sources, targets = left.numbers[rows], right.numbers[columns]
+
+    size = min(len(source.tokens.values), len(target.tokens.values))
+    # A word's first occurrence says nothing of its rate, least of all in a query.
+    counts = [np.log1p((side.word_counts - 1) * (size / len(side.tokens.values))) for side in (source, target)]
+    source_counts, target_counts = counts[0][sources], counts[1][targets]
+    same = np.array([target.vocabulary.get(word, -1) for word in source.words])[sources] == targets
+    closeness[same] = 0
+    mismatch = np.abs(source_counts - target_counts)
+    pieces = np.log(left.pieces[rows]), np.log(right.pieces[columns])
+    shared = np.minimum(*pieces)  # words of several pieces are close for having one in common
+    shortest = 1 / np.minimum(left.letters[rows], right.letters[columns])
+    crowd = np.log(max(len(left.rows), len(right.rows), 1)) * ~same
+    features = (
+        *(np.ones(len(rows)), closeness, np.maximum(closeness - 0.15, 0), np.maximum(closeness - 0.4, 0), crowd),
+        *(
+            mismatch,
+            np.minimum(source_counts, target_counts),
+            np.maximum(*pieces),
+            shared,
+            shared * closeness,
+            shortest,
+        ),
+        *(same, same * mismatch, same * shortest),
+        np.log(np.maximum(source.word_counts[sources], target.word_counts[targets])),
+    )
+    return Candidates(sources, targets, source_counts, target_counts, np.stack(features, 1, dtype=np.float32))
+
+
+def rival_features(candidates: Candidates, ratings: Floats) -> Floats:
+    """The features of the second model, which gives P(target | source)."""
+    odds = np.exp(ratings.astype(np.float64))
+    own, other = (np.maximum(np.bincount(words, odds)[words] - odds, 0) for words in candidates[:2])
+    excess = candidates.source_counts - candidates.target_counts
+    features = (
+        *(np.ones(len(odds)), ratings, np.log1p(own), np.log1p(other)),
+        *(np.log1p(own / odds), np.log1p(other / odds)),
+        *(excess, candidates.source_counts),
+    )
+    return np.hstack([np.stack(features, 1, dtype=np.float32), candidates.features[:, 1:]])
+
+
+def _probabilities(candidates: Candidates, weights: dict[str, Floats]) -> Floats:
+    features = rival_features(candidates, np.einsum("ij,j", candidates.features, weights["pair"]))
+    # Unlike a matrix product, einsum adds in one order whatever the thread count.
+    hidden = (np.einsum("ij,jk", features[part], weights["hidden"]) for part in slices(len(features), 10_000))
+    odds = np.concatenate([np.einsum("ij,j", np.maximum(part, 0), weights["output"]) for part in hidden])
+    return capped(expit(odds + weights["bias"]), candidates.sources)
+
+
+def _embedded(vectors: WordVectors, corpus: Corpus) -> _Words:
+    rows, pieces = vectors.embed_with_pieces(corpus.words)
+    # Numbers lie close together, yet none translates another.
+    numbers = np.flatnonzero(rows.any(1) & [not word[0].isdigit() for word in corpus.words]).astype(np.int32)
+    rows = rows[numbers]
+    rows -= rows.sum(0) / (len(rows) + CENTRING_WORDS)
+    letters = np.array([len(word.encode()) for word in corpus.words])  # in bytes, so a Han character is no short word
+    return _Words(numbers, unit_rows(rows), pieces[numbers], letters[numbers])

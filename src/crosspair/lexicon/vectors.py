@@ -8,19 +8,21 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from crosspair.arrays import Floats, bounds_of
+from crosspair.arrays import Floats, Ints, bounds_of
+from crosspair.errors import InputError
 from crosspair.formats.word_vectors import CONTINUES, VectorTable, cached_copy, read_vectors
 from crosspair.text.characters import HAN, code_points, kinds_of
 from crosspair.text.normalise import normalise
 from crosspair.text.tokenise import number_words
 from crosspair.workers import slices
 
-DIMENSIONS = 256
-WHITENING = 0.5
+DIMENSIONS = 512
 LONGEST_PIECE = 24
 LONGEST_WORD = 60
 _SAMPLE_ROWS = 50_000
 _BLOCK_ROWS = 20_000
+_CHANCE_ROWS = 1000
+_USUAL_CHANCE = 0.3
 
 
 class WordVectors:
@@ -34,14 +36,24 @@ class WordVectors:
         """A unit-length row for each word, or zeros where the table cannot spell it."""
         return self.embed_with_pieces(words)[0]
 
-    def embed_with_pieces(self, words: Sequence[str]) -> tuple[Floats, Floats]:
+    def embed_with_pieces(self, words: Sequence[str]) -> tuple[Floats, Ints]:
         """Also gives the number of pieces in each word."""
         spelled = [self._spell(normalise(word)) for word in words]
         lengths = np.array([len(pieces) for pieces in spelled], np.int64)
-        used, columns = np.unique(np.fromiter(chain.from_iterable(spelled), np.int64), return_inverse=True)
-        weights = np.ones(len(columns), np.float32)
-        sums = csr_array((weights, columns, bounds_of(lengths)), (len(words), len(used)))
-        return unit_rows(sums @ self._table.rows[used].astype(np.float32)), lengths.astype(np.float32)
+        pieces = np.fromiter(chain.from_iterable(spelled), np.int64)
+        weights = csr_array(
+            (np.ones(len(pieces), np.float32), pieces, bounds_of(lengths)), (len(words), len(self._table.rows))
+        )
+        return unit_rows(_mixed(weights, self._table.rows)), lengths
+
+    @cached_property
+    def chance(self) -> float:
+        """The cosine that one pair of unrelated words in a thousand reaches. It makes tables comparable."""
+        rows = self._table.rows
+        if len(rows) < _CHANCE_ROWS:
+            return _USUAL_CHANCE
+        sample = unit_rows(rows[:: len(rows) // _CHANCE_ROWS].astype(np.float64))
+        return min(0.9, round(float(np.quantile(sample[::2] @ sample[1::2].T, 0.999)), 3))
 
     @cached_property
     def _table(self) -> VectorTable:
@@ -76,6 +88,8 @@ def _compact(table: VectorTable) -> VectorTable:
     pieces = [normalise(piece) for piece in table.pieces]
     texts = [piece.removeprefix(CONTINUES) for piece in pieces]
     rows = [row for row, text in enumerate(texts) if text and text.isprintable()]
+    if not rows:
+        raise InputError("The word vectors are for no word.")
     keys = [pieces[row] for row in rows]
     # In scripts without spaces, a token may start or end anywhere in a word.
     unspaced = np.flatnonzero(kinds_of(code_points("".join(texts[row][0] for row in rows))) >= HAN)
@@ -85,20 +99,27 @@ def _compact(table: VectorTable) -> VectorTable:
     vocabulary: dict[str, int] = {}
     numbers = number_words(keys, vocabulary)
     shares = (1 / np.bincount(numbers)[numbers]).astype(np.float32)
-    folded = csr_array((shares, (numbers, rows)), (len(vocabulary), len(pieces))) @ _projected(table.rows)
-    folded *= 127 / max(np.quantile(np.abs(folded).max(1), 0.99), 1e-12)
-    return VectorTable(list(vocabulary), np.clip(folded.round(), -127, 127).astype(np.int8))
+    forms = csr_array((shares, (numbers, rows)), (len(vocabulary), len(pieces)))
+    sample = np.asarray(table.rows[rows[:: max(1, len(rows) // _SAMPLE_ROWS)]], np.float32)
+    mean, axes = _main_axes(sample)
+    scale = 127 / max(float(np.quantile(np.abs((sample - mean) @ axes).max(1), 0.99)), 1e-12)
+    compact = np.empty((len(vocabulary), axes.shape[1]), np.int8)
+    for part in slices(len(vocabulary), _BLOCK_ROWS):
+        projected = (_mixed(forms[part], table.rows) - mean) @ (axes * scale)
+        compact[part] = (projected * (127 / np.maximum(np.abs(projected).max(1, keepdims=True), 127))).round()
+    return VectorTable(list(vocabulary), compact)
 
 
-def _projected(rows: Floats) -> Floats:
-    """Centred, and with the main directions evened out, so that a cosine means the same for every table."""
-    sample = np.asarray(rows[:: max(1, len(rows) // _SAMPLE_ROWS)], np.float32)
-    if len(sample) < 10 * sample.shape[1]:  # too few to estimate directions from
-        return np.asarray(rows, np.float32)
-    mean = sample.mean(0)
-    variances, directions = np.linalg.eigh(((sample - mean).T @ (sample - mean)).astype(np.float64))
-    variances = np.maximum(variances, 1e-4 * variances[-1] + 1e-30)
-    projection = (directions / variances**WHITENING)[:, ::-1][:, :DIMENSIONS].astype(np.float32)
-    return np.concatenate(
-        [(rows[part].astype(np.float32) - mean) @ projection for part in slices(len(rows), _BLOCK_ROWS)]
-    )
+def _mixed(weights: csr_array, rows: Floats) -> Floats:
+    """`weights @ rows`, reading only the rows that are used."""
+    used, columns = np.unique(weights.indices, return_inverse=True)
+    narrow = csr_array((weights.data, columns, weights.indptr), (weights.shape[0], len(used)))
+    return narrow @ np.asarray(rows[used], np.float32)
+
+
+def _main_axes(sample: Floats) -> tuple[Floats, Floats]:
+    """The centre of some rows, and their principal axes as columns, widest first."""
+    if len(sample) < _CHANCE_ROWS:  # too few to estimate either from
+        return np.zeros(sample.shape[1], np.float32), np.eye(sample.shape[1], dtype=np.float32)
+    axes = np.linalg.eigh(np.cov(sample.T))[1]
+    return sample.mean(0), axes[:, ::-1][:, :DIMENSIONS].astype(np.float32)

@@ -242,7 +242,9 @@ def _count_pairs(
                 met[distinct] = translation
                 distinct += np.uint64((sums[translation] == 0) & (link > 0))
                 sums[translation] += link
-        floor = MIN_SHARE * (bounds[word + 1] - bounds[word])
+        floor = 0.0
+        for translation in met[:distinct]:
+            floor += MIN_SHARE * sums[translation]
         for translation in met[:distinct]:
             if sums[translation] >= min(floor, floors[translation]):
                 found.columns[count], found.weights[count] = translation, sums[translation]
