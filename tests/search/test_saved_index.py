@@ -9,10 +9,10 @@ from scipy.sparse import csr_array
 from crosspair.errors import InputError, OutputError
 from crosspair.formats.index_folder import MANIFEST, open_index, writing_index
 from crosspair.inputs import load_corpus
+from crosspair.lexicon.stems import stem
 from crosspair.retrieval import indexing
 from crosspair.retrieval.saved_index import SavedIndex
 from crosspair.retrieval.strings import Strings, packed
-from crosspair.search.terms import terms_of
 from crosspair.text.corpus import Corpus
 from crosspair.text.split import split_sentences
 from crosspair.workers import Workers
@@ -29,7 +29,7 @@ TEXTS = {
 def save(path, texts, add=False):
     with writing_index(path) as folder:
         earlier = SavedIndex(open_index(path)) if add else None
-        indexing.save_corpus(folder, load_corpus(texts, "indexed", language="en"), terms_of, Workers(1), earlier)
+        indexing.save_corpus(folder, load_corpus(texts, "indexed", language="en"), stem, Workers(1), earlier)
     return SavedIndex(open_index(path))
 
 

@@ -20,6 +20,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from crosspair.arrays import Sparse
 from crosspair.errors import InputError, OutputError
 from crosspair.formats.output import open_output
 
@@ -81,6 +82,15 @@ class IndexFolder:
                 stream.writelines([content.data, _padding(content)])
         self.parts[name] = Part(self.path, {"file": file, "size": size, "arrays": entries})
         return self.parts[name]
+
+
+def sparse_arrays(name: str, matrix: Sparse) -> dict[str, NDArray[Any]]:
+    """The arrays that `sparse_in` reads."""
+    return {f"{name}_{field}": array for field, array in matrix._asdict().items()}
+
+
+def sparse_in(arrays: Arrays, name: str) -> Sparse:
+    return Sparse(*(arrays[f"{name}_{field}"] for field in Sparse._fields))
 
 
 def is_index(path: Path) -> bool:

@@ -1,18 +1,17 @@
 """Writes what `SavedIndex` reads."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
-from crosspair.arrays import Floats, Ints, Ragged, Sparse, bounds_of
+from crosspair.arrays import Ints, Ragged, bounds_of
 from crosspair.errors import InputError
-from crosspair.formats.index_folder import Arrays, IndexFolder
-from crosspair.jit import kernel
+from crosspair.formats.index_folder import Arrays, IndexFolder, sparse_arrays
 from crosspair.retrieval.saved_index import SavedIndex
 from crosspair.retrieval.strings import packed
+from crosspair.retrieval.terms import Stem, term_counts, terms_of
 from crosspair.retrieval.top_k import InvertedIndex
 from crosspair.retrieval.weighting import saturated
 from crosspair.text.corpus import Block, Corpus, Texts
@@ -22,12 +21,9 @@ from crosspair.workers import Workers
 
 SHARD_BYTES = 64 << 20  # of text
 
-Stemmer = Callable[[Sequence[str], str], list[str]]
-"""Gives the terms of some words in a language."""
-
 
 def save_corpus(
-    folder: IndexFolder, corpus: Corpus, stem: Stemmer, workers: Workers, earlier: SavedIndex | None = None
+    folder: IndexFolder, corpus: Corpus, stem: Stem, workers: Workers, earlier: SavedIndex | None = None
 ) -> SavedIndex:
     """Fill a folder with the documents of an earlier index, if any, and those of a corpus.
 
@@ -52,17 +48,8 @@ def save_corpus(
         shards.append(folder.put(f"text {len(shards)}", arrays))
     folder.settings |= {"language": language if earlier is None else earlier.language, "shards": len(shards)}
     words = list(vocabulary)
-    _save_postings(folder, shards, words, stem(words, folder.settings["language"]), workers)
+    _save_postings(folder, shards, words, terms_of(words, folder.settings["language"], stem), workers)
     return SavedIndex(folder)
-
-
-def term_counts(tokens: Ragged, term_of_word: Ints, term_count: int) -> csr_array:
-    """A texts × terms matrix of counts. Words whose term is -1 are left out."""
-    size = len(tokens.values)
-    counts = Sparse(np.zeros(tokens.rows + 1, np.int64), np.empty(size, np.int32), np.zeros(size, np.float32))
-    _count(tokens, term_of_word.astype(np.int32, copy=False), np.full(term_count, -1, np.int64), counts)
-    used = counts.bounds[-1]
-    return Sparse(counts.bounds, counts.columns[:used].copy(), counts.weights[:used].copy()).matrix(term_count)
 
 
 def _block_arrays(block: Block, numbers: Ints, language: str) -> Arrays:
@@ -114,25 +101,8 @@ def _save_postings(
     frequencies = np.zeros(len(terms), np.int64)
     for number, index in enumerate(workers.stream(inverted, tokens, "Indexing")):
         frequencies += np.diff(index.postings.bounds)
-        arrays: dict[str, Ints | Floats] = {}
-        for name, matrix in ("rows", index.rows), ("postings", index.postings):
-            arrays |= {f"{name}_{field}": array for field, array in matrix._asdict().items()}
-        folder.put(f"postings {number}", arrays)
+        folder.put(f"postings {number}", sparse_arrays("rows", index.rows) | sparse_arrays("postings", index.postings))
     word_counts = np.sum([np.bincount(rows.values, minlength=len(words)) for rows in tokens], axis=0)
     counts = {"word_counts": word_counts, "term_of_word": term_of_word, "document_frequencies": frequencies}
     names = packed("words", words, searchable=True) | packed("terms", list(terms), searchable=True)
     folder.put("vocabulary", names | counts)
-
-
-@kernel
-def _count(tokens: Ragged, term_of_word: Ints, places: Ints, counts: Sparse) -> None:
-    used = 0
-    for row in range(len(tokens.bounds) - 1):
-        for at in range(tokens.bounds[row], tokens.bounds[row + 1]):
-            term = term_of_word[tokens.values[at]]
-            if term >= 0:
-                if places[term] < counts.bounds[row]:
-                    places[term], counts.columns[used] = used, term
-                    used += 1
-                counts.weights[places[term]] += 1
-        counts.bounds[row + 1] = used

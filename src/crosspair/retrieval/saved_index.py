@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from crosspair.arrays import Floats, Ints, Ragged, Sparse, bounds_of, ranks_within, spans
-from crosspair.formats.index_folder import Arrays, IndexFolder
+from crosspair.arrays import Floats, Ints, Ragged, bounds_of, spans
+from crosspair.formats.index_folder import Arrays, IndexFolder, sparse_in
 from crosspair.retrieval.strings import Strings
 from crosspair.retrieval.top_k import Hits, InvertedIndex
+from crosspair.retrieval.weighting import rarity
 from crosspair.text.corpus import Block, Corpus
 from crosspair.text.split import Sentences
 from crosspair.text.tokenise import Tokens
@@ -45,11 +46,11 @@ class SavedIndex:
     def inverted(self) -> list[InvertedIndex]:
         """Each shard's documents × terms matrix of BM25's saturated frequencies, which lie between 0 and 1."""
         parts = (self.folder.parts[f"postings {number}"] for number in range(len(self.shards)))
-        return [InvertedIndex.of(_sparse(part, "rows"), _sparse(part, "postings")) for part in parts]
+        return [InvertedIndex.of(sparse_in(part, "rows"), sparse_in(part, "postings")) for part in parts]
 
     def rarity(self, frequencies: Ints | Floats) -> Floats:
         """BM25's idf for terms that are in this many documents."""
-        return np.log((len(self) + 1) / (np.minimum(frequencies, len(self)) + 0.5)).astype(np.float32)
+        return rarity(frequencies, len(self))
 
     def candidates(self, queries: csr_array, k: int, budget: int) -> Hits:
         """The `k` best documents by BM25 for each row of a queries × `words` matrix of positive weights.
@@ -66,13 +67,9 @@ class SavedIndex:
         """The `k` best of each query's hits in all the shards."""
         if len(found) == 1:
             return found[0]
-        shifted = (
-            (hits.queries, hits.documents + first, hits.scores) for hits, first in zip(found, self.firsts, strict=False)
-        )
-        queries, documents, scores = map(np.concatenate, zip(*shifted, strict=True))
-        order = np.lexsort((documents, -scores, queries))
-        kept = order[ranks_within(queries[order], scores[order]) < k]
-        return Hits(queries[kept], documents[kept].astype(np.int32), scores[kept])
+        firsts = self.firsts[:-1].tolist()
+        shifted = (hits._replace(documents=hits.documents + first) for hits, first in zip(found, firsts, strict=True))
+        return Hits.join(shifted).best(k)
 
     def corpus(self, documents: Ints | None = None) -> Corpus:
         """Some documents in the order given, or all, from their saved tokens. It numbers its words in its own way."""
@@ -110,7 +107,3 @@ class SavedIndex:
         content = shard["texts"].data
         utf8 = b"".join(content[begin:end] for begin, end in zip(begins.tolist(), ends.tolist(), strict=True))
         return Block(Strings("ids", shard).take(rows), [{}] * len(rows), tokens, utf8, bounds_of(ends - begins))
-
-
-def _sparse(part: Arrays, name: str) -> Sparse:
-    return Sparse(*(part[f"{name}_{field}"] for field in Sparse._fields))

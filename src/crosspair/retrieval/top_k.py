@@ -1,11 +1,12 @@
 """The best few documents for each query, through an inverted index and within a budget of postings."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from crosspair.arrays import Floats, Ints, Sparse
+from crosspair.arrays import Flags, Floats, Ints, Sparse, bounds_of
 from crosspair.jit import kernel
 
 _PRIORITY_LEVELS = 256
@@ -18,6 +19,22 @@ class Hits(NamedTuple):
     queries: Ints
     documents: Ints
     scores: Floats
+
+    @staticmethod
+    def join(parts: Iterable["Hits"]) -> "Hits":
+        return Hits(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def take(self, places: Ints | Flags) -> "Hits":
+        return Hits(self.queries[places], self.documents[places], self.scores[places])
+
+    def ranks(self) -> Ints:
+        """Each hit's place among its query's, from 0."""
+        return np.arange(len(self.queries)) - bounds_of(np.bincount(self.queries))[self.queries]
+
+    def best(self, k: int) -> "Hits":
+        """Each query's `k` best, from hits in any order. Ties go to the earlier document."""
+        ordered = self.take(np.lexsort((self.documents, -self.scores, self.queries)))
+        return ordered.take(ordered.ranks() < k)
 
 
 class InvertedIndex:
