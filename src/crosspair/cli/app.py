@@ -7,6 +7,7 @@ import typer
 
 import crosspair
 from crosspair.cli.console import printable
+from crosspair.cli import docs
 from crosspair.cli.lexicon import lexicon
 from crosspair.cli.sentences import evaluate_sentences, sentences
 from crosspair.errors import CrosspairError
@@ -14,8 +15,10 @@ from crosspair.errors import CrosspairError
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 evaluate = typer.Typer(no_args_is_help=True, help="Score a result against the right answers.")
 
+app.command(epilog=docs.EXAMPLES)(docs.docs)
 app.command()(lexicon)
 app.command()(sentences)
+evaluate.command("docs")(docs.evaluate_docs)
 evaluate.command("sentences")(evaluate_sentences)
 app.add_typer(evaluate, name="evaluate")
 

@@ -3,11 +3,15 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 READING = "Reading"
 EVIDENCE = "Word evidence"
+LIMITS = "Limits on pairs"
 RUNNING = "Running"
+
+SourceDocuments = Annotated[Path, Argument(help="Documents in one language: a folder, or a JSONL file.")]
+TargetDocuments = Annotated[Path, Argument(help="Documents in the other language.")]
 
 Output = Annotated[
     Path | None,
@@ -31,6 +35,15 @@ IdField = Annotated[
 Encoding = Annotated[
     str | None, Option(metavar="NAME", help="Encoding of text files. Default: detected.", rich_help_panel=READING)
 ]
+
+GroupBy = Annotated[
+    str | None,
+    Option(metavar="FIELD", help="Pair only within one value of a field, host or folder.", rich_help_panel=LIMITS),
+]
+DateWindow = Annotated[
+    int | None, Option(metavar="DAYS", min=0, help="Pair only dates at most so far apart.", rich_help_panel=LIMITS)
+]
+DateField = Annotated[str, Option(metavar="FIELD", help="The field that holds the date.", rich_help_panel=LIMITS)]
 
 Lexicons = Annotated[
     list[Path] | None,

@@ -24,6 +24,15 @@ def check_table_output(path: Path | None, inputs: Iterable[Path] = ()) -> None:
     _writer(path)
 
 
+def check_table_outputs(paths: Sequence[Path | None], inputs: Sequence[Path]) -> None:
+    """The same for the tables of one run, which must not share a name."""
+    named = [path for path in paths if path is not None]
+    for number, path in enumerate(named):
+        check_table_output(path, inputs)
+        if any(path.resolve() == other.resolve() for other in named[:number]):
+            raise OutputError(f"Cannot write two results to {path}. Choose another name for one.")
+
+
 def write_table(path: Path | None, header: Sequence[str], rows: Rows) -> None:
     """Write a table whole or not at all. Without a path, TSV goes to standard output."""
     writer = _writer(path)

@@ -105,6 +105,11 @@ class Corpus:
     def opens_line(self) -> Flags:
         return np.concatenate([np.empty(0, np.bool_), *(block.tokens.opens_line for block in self.blocks)])
 
+    def reordered(self, order: Ints, workers: Workers) -> "Corpus":
+        fields = [fields for block in self.blocks for fields in block.fields]
+        documents = (Document(self.ids[index], self.texts[index], fields[index]) for index in order.tolist())
+        return Corpus(workers.map(Block.build, batches(documents)), self._given_language, self.skipped)
+
     def field(self, name: str) -> list[object]:
         """Each document's value of a field, or None."""
         return [fields.get(name) for block in self.blocks for fields in block.fields]

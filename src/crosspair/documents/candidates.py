@@ -1,0 +1,67 @@
+"""Finds the few targets worth comparing with each source."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from crosspair.arrays import Flags, Floats, Ints, Sparse, bounds_of
+from crosspair.documents.evidence import Evidence
+from crosspair.documents.side import Side
+from crosspair.retrieval.top_k import InvertedIndex
+
+_CONTENDER = 0.8  # the share of the best overlap that earns a comparison
+_ALSO_RANS = range(2, 10)
+
+
+class Effort(NamedTuple):
+    postings: int
+    retrieved: int
+    fewest: int  # compared
+    most: int
+
+
+class Candidates(NamedTuple):
+    """Parallel arrays of rows of the two sides."""
+
+    sources: Ints
+    targets: Ints
+    overlap: Floats  # the share of two bags of stems that translate each other
+    background: Floats  # the overlap of the source's also-rans
+
+    def keep(self, wanted: Flags | Ints) -> "Candidates":
+        return Candidates(self.sources[wanted], self.targets[wanted], self.overlap[wanted], self.background[wanted])
+
+
+class Finder:
+    """Searches one index of the targets with sources translated through any evidence."""
+
+    def __init__(self, source: Side, target: Side, ranges: Ints) -> None:
+        self._source, self._target, self._ranges = source, target, ranges
+        self._source_norms, target_norms = (np.sqrt(side.presence @ side.rarity) for side in (source, target))
+        rows = Sparse.of(target.presence)
+        weights = np.repeat(1 / target_norms, np.diff(rows.bounds))
+        self._index = InvertedIndex(rows._replace(weights=weights).matrix(len(target.stems)))
+
+    def translations(self, evidence: Evidence) -> csr_array:
+        """Source stems × target stems: what each translation adds to a query."""
+        preference = evidence.table.weights / evidence.source.best_strength[evidence.lexicon.sources]
+        weights = evidence.gains * np.minimum(1, 2 * preference)
+        return evidence.table._replace(weights=weights).matrix(len(self._target.stems))
+
+    def find(self, translations: csr_array, length_ratio: float | None, sources: Ints, effort: Effort) -> Candidates:
+        queries = self._source.presence[sources] @ translations
+        np.minimum(queries.data, self._target.rarity[queries.indices], out=queries.data)
+        rows, targets, scores = self._index.top_k(queries, effort.retrieved, effort.postings, self._ranges[sources])
+
+        found = sources[rows]
+        mismatch = np.log(self._target.lengths[targets] / self._source.lengths[found]) - (length_ratio or 0.0)
+        overlap = scores / self._source_norms[found] / (1 + mismatch**2 * (0.3 if length_ratio is None else 1.0))
+        order = np.argsort(rows - overlap / (1 + overlap), kind="stable")
+        targets, overlap = targets[order], overlap[order].astype(np.float32)
+        firsts = bounds_of(np.bincount(rows))[rows]
+        ranks = np.arange(len(rows)) - firsts
+        also_ran = (ranks >= _ALSO_RANS.start) & (ranks < _ALSO_RANS.stop)
+        background = np.bincount(rows, overlap * also_ran) / np.maximum(np.bincount(rows, also_ran), 1)
+        kept = (ranks < effort.fewest) | ((ranks < effort.most) & (overlap >= _CONTENDER * overlap[firsts]))
+        return Candidates(found, targets, overlap, background.astype(np.float32)[rows]).keep(kept)

@@ -1,0 +1,127 @@
+"""Scores candidates, learns from the surest of them, and scores again."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from crosspair.arrays import Floats, Ints
+from crosspair.documents.candidates import Candidates, Effort, Finder
+from crosspair.documents.evidence import Evidence, Learner
+from crosspair.documents.features import pair_features, with_context
+from crosspair.documents.side import Side
+from crosspair.lexicon.lexicon import Lexicon
+from crosspair.matching.calibration import Features, Prior, joined
+from crosspair.matching.one_to_one import choose
+from crosspair.workers import Workers, slices
+
+PRIOR = Path(__file__).with_name("translation_prior.json")
+
+_LEARNABLE = 0.2  # less likely pairs never teach
+_FEWEST_TEACHERS = 3  # unrelated collections stay below this, and so cannot train on their own mistakes
+_SETTLED = 0.9  # a source with a likelier partner is not searched again
+_MOST_ROUNDS = 7
+_LEAST_GROWTH = 1.02
+_FIRST_SAMPLE_TOKENS = 150_000
+_FIRST_SAMPLE_DOCUMENTS = 300
+_ENOUGH_TOKENS = 350_000  # more text than this barely improves the lexicon
+_TOKENS_PER_STEP = 60_000
+
+Described = tuple[Candidates, Features]
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    """Every candidate of the sources searched, judged by one state of the evidence."""
+
+    evidence: Evidence
+    candidates: Candidates
+    features: Features
+    log_odds: Floats  # of each candidate alone
+    probabilities: Floats
+    counts: tuple[int, float]  # the sources searched, and the same share of the targets
+
+    def surest(self) -> Candidates:
+        """As many of the best pairs as are expected to be right."""
+        chosen = choose(self.candidates.sources, self.candidates.targets, self.probabilities)
+        chosen = chosen[: round(self.probabilities[chosen].sum())]
+        return self.candidates.keep(chosen[self.probabilities[chosen] >= _LEARNABLE])
+
+
+class Engine:
+    """`ranges` limits each source to a run of targets; `fewest` candidates are compared for every source."""
+
+    def __init__(
+        self, source: Side, target: Side, seed: Lexicon, ranges: Ints, prior: Prior, workers: Workers, fewest: int = 2
+    ) -> None:
+        self.source, self.target, self.prior, self._workers = source, target, prior, workers
+        self._finder = Finder(source, target, ranges)
+        self.learner = Learner(source, target, seed, workers)
+        self._partners = np.full(len(source), -1)  # in the pairs that the evidence was learned from
+        postings = max(1500, len(target) // 40)
+        self._glance = Effort(postings, max(12, fewest), max(2, fewest), max(6, fewest))
+        self._scrutiny = Effort(12 * postings, max(40, fewest), max(2, fewest), max(24, fewest))
+
+    def run(self) -> Round:
+        return deque(self.rounds(), maxlen=1)[0]
+
+    def rounds(self) -> Iterator[Round]:
+        """Learn on a growing sample of the sources. The last round covers them all, and is the answer."""
+        order = np.random.default_rng(0).permutation(len(self.source))
+        tokens = np.cumsum(self.source.lengths[order])
+        size = max(_FIRST_SAMPLE_DOCUMENTS, int(np.searchsorted(tokens, _FIRST_SAMPLE_TOKENS)))
+        evidence, best_share = self.learner.from_seed(), 0.0
+        for number in range(1, _MOST_ROUNDS + 1):
+            sample = np.sort(order[:size])
+            described = self._describe(evidence, sample, self._glance, f"Learning words, round {number}")
+            latest = self._judge(evidence, described, len(sample))
+            yield latest
+            sure = latest.surest()
+            share = len(sure.sources) / len(sample)
+            teaches, settled = len(sure.sources) >= _FEWEST_TEACHERS, number > 2 and share < best_share * _LEAST_GROWTH
+            if len(sample) == len(order) and (settled or not teaches or number == _MOST_ROUNDS):
+                yield self._look_again(latest, described)
+                return
+            if teaches:
+                evidence = self.learner.from_pairs(sure.sources, sure.targets, evidence.lexicon)
+                self._partners[:] = -1
+                self._partners[sure.sources] = sure.targets
+            if number > 1 and len(sample) < len(order) and self.source.lengths[sure.sources].sum() > _ENOUGH_TOKENS:
+                break
+            size, best_share = 4 * size, max(best_share, share)
+        described = self._describe(evidence, np.arange(len(order)), self._glance, "Comparing documents")
+        yield self._look_again(self._judge(evidence, described, len(order)), described)
+
+    def _look_again(self, latest: Round, described: Described) -> Round:
+        """Search harder for the sources still in doubt."""
+        candidates, features = described
+        settled = np.zeros(len(self.source), np.bool_)
+        settled[candidates.sources[latest.probabilities >= _SETTLED]] = True
+        found = self._describe(latest.evidence, np.flatnonzero(~settled), self._scrutiny, "Searching harder")
+        kept = settled[candidates.sources]
+        earlier = candidates.keep(kept), {name: values[kept] for name, values in features.items()}
+        return self._judge(latest.evidence, _together([earlier, found]), len(self.source))
+
+    def _describe(self, evidence: Evidence, sources: Ints, effort: Effort, stage: str) -> Described:
+        translations = self._finder.translations(evidence)
+
+        def describe(rows: slice) -> Described:
+            found = self._finder.find(translations, evidence.length_ratio, sources[rows], effort)
+            return found, pair_features(self.source, self.target, evidence, found)
+
+        step = max(1, int(_TOKENS_PER_STEP / self.source.lengths.mean()))
+        return _together(self._workers.map(describe, slices(len(sources), step), stage))
+
+    def _judge(self, evidence: Evidence, described: Described, searched: int) -> Round:
+        candidates, features = described
+        features = with_context(features, candidates, self._partners[candidates.sources] == candidates.targets)
+        log_odds, counts = self.prior.log_odds(features), (searched, len(self.target) * searched / len(self.source))
+        scores = self.prior.probabilities(candidates.sources, candidates.targets, log_odds, counts)
+        return Round(evidence, candidates, features, log_odds, scores, counts)
+
+
+def _together(parts: list[Described]) -> Described:
+    found, features = zip(*parts, strict=True)
+    return Candidates(*map(np.concatenate, zip(*found, strict=True))), joined(features)

@@ -1,0 +1,33 @@
+"""Finds what a collection repeats: whole documents, and lines such as menus and footers."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crosspair.arrays import Flags, Ints, Ragged
+from crosspair.jit import kernel
+
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def fingerprints(rows: Ragged, salts: Ints | None = None) -> NDArray[np.uint64]:
+    """A number per row, equal for rows with equal values and salts."""
+    digests = np.zeros(rows.rows, np.uint64) if salts is None else salts.astype(np.uint64)
+    _digest(rows, digests)
+    return digests
+
+
+def line_repeats(documents: Ragged, opens_line: Flags) -> Ragged:
+    """For each token, how often its whole line occurs in the documents."""
+    lines = Ragged(np.append(np.flatnonzero(opens_line), len(opens_line)), documents.values)
+    _, kinds, counts = np.unique(fingerprints(lines), return_inverse=True, return_counts=True)
+    return Ragged(documents.bounds, np.repeat(counts[kinds].astype(np.int32), lines.lengths))
+
+
+@kernel
+def _digest(rows: Ragged, digests: NDArray[np.uint64]) -> None:
+    for row in range(len(digests)):
+        digest = (digests[row] + _MULTIPLIER) * _MULTIPLIER
+        for at in range(rows.bounds[row], rows.bounds[row + 1]):
+            digest = (digest ^ np.uint64(rows.values[at] + 2)) * _MULTIPLIER
+            digest ^= digest >> np.uint64(32)
+        digests[row] = digest
