@@ -88,7 +88,9 @@ class Sparse(NamedTuple):
         )
 
     def matrix(self, width: int) -> csr_array:
-        return csr_array((self.weights, self.columns, self.bounds), shape=(len(self.bounds) - 1, width))
+        # Wide bounds would make SciPy widen the columns too.
+        bounds = self.bounds.astype(np.int32) if max(self.bounds[-1], width) < 2**31 else self.bounds
+        return csr_array((self.weights, self.columns, bounds), shape=(len(self.bounds) - 1, width))
 
 
 def ranks_within(groups: Ints, scores: Floats) -> Ints:

@@ -7,7 +7,7 @@ import numpy as np
 from crosspair.arrays import Flags, Floats, Ints, Ragged, Sparse
 from crosspair.jit import kernel
 
-REACH = 12.0  # in tokens: a link this far from its expected place counts half
+_REACH = 12.0  # in tokens: a link this far from its expected place counts half
 _LEAST_ANCHOR_STRENGTH = 0.08
 
 
@@ -29,49 +29,52 @@ class Linked(NamedTuple):
 
 def link(source: Ragged, target: Ragged, table: Sparse, target_stems: int) -> Linked:
     """Link row `i` of `source` with row `i` of `target`. Each row of `table` has its strongest translation first."""
-    source_links, target_links = (
-        Links(
-            np.full_like(side.values, -1),
-            np.empty_like(side.values),
-            np.zeros(len(side.values), np.float32),
-            np.zeros(len(side.values), np.bool_),
-        )
-        for side in (source, target)
-    )
-    linked = Linked(source_links, target_links, np.empty_like(source.values), np.zeros((source.rows, 2), np.int32))
+    linked = Linked(_no_links(source), _no_links(target), np.empty_like(source.values), np.zeros((source.rows, 2), np.int32))
     per_stem = np.zeros((4, max(len(table.bounds), target_stems)), np.int32)
     per_token = np.empty((5, max(source.lengths.max(initial=0), target.lengths.max(initial=0)) + 2), np.int32)
-    _link_pairs(source, target, table, per_stem, per_token, linked)
+    _link_pairs(source, target, table, per_stem, per_token, np.zeros(len(target.values), np.float32), linked)
     return linked
 
 
+def _no_links(side: Ragged) -> Links:
+    count = len(side.values)
+    return Links(np.full(count, -1, np.int32), np.empty(count, np.int32), np.zeros(count, np.float32), np.zeros(count, np.bool_))
+
+
 @kernel
-def _link_pairs(source: Ragged, target: Ragged, table: Sparse, per_stem: Ints, per_token: Ints, linked: Linked) -> None:
+def _link_pairs(
+    source: Ragged, target: Ragged, table: Sparse, per_stem: Ints, per_token: Ints, target_merit: Floats, linked: Linked
+) -> None:
+    # Unsigned indexes spare Numba a check for negative ones at every step.
     source_count, target_count, first, cursor = per_stem[0], per_stem[1], per_stem[2], per_stem[3]
     following, anchor_from, anchor_to = per_token[0], per_token[1], per_token[2]
+    bounds, translations, strengths = table
+    entries, partners, closeness, mutual = linked.source
+    target_entries, target_partners, target_closeness, target_mutual = linked.target
     for pair in range(len(source.bounds) - 1):
         start, target_start = source.bounds[pair], target.bounds[pair]
         here = source.values[start : source.bounds[pair + 1]]
         there = target.values[target_start : target.bounds[pair + 1]]
-        for stem in here:
-            source_count[stem] += 1
+        for i in range(len(here)):
+            source_count[np.uint32(here[i])] += 1
         for j in range(len(there) - 1, -1, -1):
-            stem = there[j]
-            following[j] = first[stem] if target_count[stem] else -1
+            stem = np.uint32(there[np.uint64(j)])
+            following[np.uint64(j)] = first[stem] if target_count[stem] else -1
             first[stem] = cursor[stem] = j
             target_count[stem] += 1
 
         # A word that is as frequent as its translation anchors its nth use to the translation's nth.
         anchors = 0
         for i in range(len(here)):
-            for entry in range(table.bounds[here[i]], table.bounds[here[i] + 1]):
-                stem = table.columns[entry]
-                if table.weights[entry] < _LEAST_ANCHOR_STRENGTH:
+            word = np.uint32(here[i])
+            for entry in range(np.uint64(bounds[word]), np.uint64(bounds[word + 1])):
+                stem = np.uint32(translations[entry])
+                if strengths[entry] < _LEAST_ANCHOR_STRENGTH:
                     break
                 if target_count[stem]:
-                    if target_count[stem] == source_count[here[i]] and cursor[stem] >= 0:
+                    if target_count[stem] == source_count[word] and cursor[stem] >= 0:
                         anchor_from[anchors], anchor_to[anchors] = i, cursor[stem]
-                        cursor[stem] = following[cursor[stem]]
+                        cursor[stem] = following[np.uint32(cursor[stem])]
                         anchors += 1
                     break
         expected = linked.expected[start : start + len(here)]
@@ -80,30 +83,32 @@ def _link_pairs(source: Ragged, target: Ragged, table: Sparse, per_stem: Ints, p
 
         # Expected places only rise, so each stem's cursor walks its occurrences once.
         for i in range(len(here)):
-            for entry in range(table.bounds[here[i]], table.bounds[here[i] + 1]):
-                stem = table.columns[entry]
-                if target_count[stem]:
-                    j = first[stem]
-                    while following[j] >= 0 and following[j] - expected[i] < expected[i] - j:
-                        j = following[j]
-                    first[stem] = j
-                    closeness = np.float32(1 / (1 + ((j - expected[i]) / REACH) ** 2))
-                    _offer(linked.source, start + i, j, entry, closeness, table.weights)
-                    _offer(linked.target, target_start + j, i, entry, closeness, table.weights)
+            word, token, place, best = np.uint32(here[i]), np.uint64(start + i), expected[i], np.float32(0)
+            for entry in range(np.uint64(bounds[word]), np.uint64(bounds[word + 1])):
+                stem = np.uint32(translations[entry])
+                if not target_count[stem]:
+                    continue
+                j = first[stem]
+                while following[np.uint32(j)] >= 0 and following[np.uint32(j)] - place < place - j:
+                    j = following[np.uint32(j)]
+                first[stem] = j
+                distance = np.float32(j - place) * np.float32(1 / _REACH)
+                near = np.float32(1) / (np.float32(1) + distance * distance)
+                merit, other = strengths[entry] * near, np.uint64(target_start + j)
+                if merit > best:
+                    best, entries[token], partners[token], closeness[token] = merit, entry, j, near
+                if merit > target_merit[other]:
+                    target_merit[other], target_entries[other] = merit, entry
+                    target_partners[other], target_closeness[other] = i, near
         for i in range(len(here)):
-            source_count[here[i]] = 0
-            j = target_start + linked.source.partners[start + i]
-            if linked.source.entries[start + i] >= 0 and linked.target.partners[j] == i:
-                linked.source.mutual[start + i] = linked.target.mutual[j] = True
-        for stem in there:
-            target_count[stem] = 0
-
-
-@kernel
-def _offer(links: Links, token: int, partner: int, entry: int, closeness: float, strengths: Floats) -> None:
-    held = links.entries[token]
-    if held < 0 or strengths[entry] * closeness > strengths[held] * links.closeness[token]:
-        links.entries[token], links.partners[token], links.closeness[token] = entry, partner, closeness
+            token = np.uint64(start + i)
+            source_count[np.uint32(here[i])] = 0
+            if entries[token] >= 0:
+                other = np.uint64(target_start + partners[token])
+                if target_partners[other] == i:
+                    mutual[token] = target_mutual[other] = True
+        for j in range(len(there)):
+            target_count[np.uint32(there[j])] = 0
 
 
 @kernel

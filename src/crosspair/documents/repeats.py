@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from crosspair.arrays import Flags, Ints, Ragged
+from crosspair.arrays import Ints, Ragged, bounds_of
 from crosspair.jit import kernel
+from crosspair.text.corpus import Corpus
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -16,11 +17,13 @@ def fingerprints(rows: Ragged, salts: Ints | None = None) -> NDArray[np.uint64]:
     return digests
 
 
-def line_repeats(documents: Ragged, opens_line: Flags) -> Ragged:
-    """For each token, how often its whole line occurs in the documents."""
-    lines = Ragged(np.append(np.flatnonzero(opens_line), len(opens_line)), documents.values)
-    _, kinds, counts = np.unique(fingerprints(lines), return_inverse=True, return_counts=True)
-    return Ragged(documents.bounds, np.repeat(counts[kinds].astype(np.int32), lines.lengths))
+def line_repeats(corpus: Corpus, documents: Ints) -> Ragged:
+    """For each token of some documents, in corpus order, how often its whole line occurs in them."""
+    tokens = corpus.tokens
+    lines = Ragged(np.append(np.flatnonzero(corpus.opens_line), len(tokens.values)), tokens.values)
+    wanted = np.isin(np.searchsorted(tokens.bounds, lines.bounds[:-1], "right") - 1, documents)
+    _, kinds, counts = np.unique(fingerprints(lines)[wanted], return_inverse=True, return_counts=True)
+    return Ragged(bounds_of(tokens.lengths[documents]), np.repeat(counts[kinds].astype(np.int32), lines.lengths[wanted]))
 
 
 @kernel

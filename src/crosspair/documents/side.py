@@ -29,10 +29,8 @@ class Side:
 
     @staticmethod
     def of(corpus: Corpus, documents: Ints) -> "Side":
-        words = corpus.tokens.take(documents)
-        repeats = line_repeats(
-            words, Ragged(corpus.tokens.bounds, corpus.opens_line.astype(np.int32)).take(documents).values
-        )
+        words = corpus.tokens if len(documents) == len(corpus) else corpus.tokens.take(documents)
+        repeats = line_repeats(corpus, documents)
         stems = Stems(corpus.words)
         tokens = words.renumber(stems.of_word)
         bounds, distinct = np.zeros_like(tokens.bounds), np.empty_like(tokens.values)
@@ -41,7 +39,7 @@ class Side:
         presence = Sparse(bounds, distinct[: bounds[-1]].copy(), np.ones(bounds[-1], np.float32)).matrix(len(stems))
         # In a handful of documents, a word's count says more about how common it is than their number does.
         imagined = 20
-        counts = np.bincount(tokens.values, minlength=len(stems))
+        counts = np.bincount(stems.of_word, corpus.word_counts, len(stems))
         chance = (frequencies + imagined * np.minimum(counts * 20 / (counts.sum() + 1000), 1)) / (words.rows + imagined)
         chance = np.maximum(chance, 1e-9).astype(np.float32)
         return Side(

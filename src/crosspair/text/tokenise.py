@@ -6,6 +6,8 @@ clusters of Thai, Lao, Khmer or Burmese. The rules depend on the characters alon
 """
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -57,7 +59,8 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     table = np.zeros(table_size, np.int32), np.empty(len(starts) + 1, np.uint64)
     used = _number_forms(codes, text_bounds, bounds, starts, ends, *table, forms, spelled)
     vocabulary: dict[str, int] = {}
-    numbers = number_words(map(_as_word, spelled[:used].tobytes().decode("utf-32-le").split()), vocabulary)
+    spellings = spelled[:used].tobytes().decode("utf-32-le").split()
+    numbers = number_words([form if form.isascii() else _as_word(form) for form in spellings], vocabulary)
     return Tokens(list(vocabulary), Ragged(bounds, numbers[forms]), starts, ends, opens_line)
 
 
@@ -69,12 +72,13 @@ def words_of(text: str) -> list[str]:
 
 def number_words(words: Iterable[str], vocabulary: dict[str, int]) -> Ints:
     """Each word's number in `vocabulary`, which gains the words that it lacks."""
-    return np.array([vocabulary.setdefault(word, len(vocabulary)) for word in words], np.int32)
+    return np.fromiter(map(vocabulary.setdefault, words, map(len, repeat(vocabulary))), np.int32)
 
 
+@lru_cache(1 << 16)
 def _as_word(form: str) -> str:
     # A few ligatures stand for a phrase, and a filler letter for nothing.
-    return form.lower() if form.isascii() else normalise(form).replace(" ", "") or form
+    return normalise(form).replace(" ", "") or form
 
 
 @kernel
@@ -137,6 +141,11 @@ def _find_tokens(
 
 
 @kernel
+def _lower(code: int) -> int:
+    return code + 32 if ord("A") <= code <= ord("Z") else code
+
+
+@kernel
 def _number_forms(
     codes: NDArray[np.uint32],
     text_bounds: Ints,
@@ -156,7 +165,7 @@ def _number_forms(
             start, end = text_bounds[text] + starts[token], text_bounds[text] + ends[token]
             digest = _HASH_MULTIPLIER
             for at in range(start, end):
-                digest = (digest ^ np.uint64(codes[at])) * _HASH_MULTIPLIER
+                digest = (digest ^ np.uint64(_lower(codes[at]))) * _HASH_MULTIPLIER
                 digest ^= digest >> np.uint64(32)
             slot = np.int64(digest >> np.uint64(1)) & mask
             while slots[slot] and hashes[slots[slot]] != digest:
@@ -165,7 +174,7 @@ def _number_forms(
                 count += 1
                 slots[slot], hashes[count] = count, digest
                 for at in range(start, end):
-                    spelled[used] = codes[at]
+                    spelled[used] = _lower(codes[at])
                     used += 1
                 spelled[used] = ord(" ")
                 used += 1
