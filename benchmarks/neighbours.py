@@ -1,9 +1,13 @@
 """Checks the probabilities that `--vectors` gives to word pairs or, with --fit, fits their weights again.
 
-    python benchmarks/neighbours.py ../shared/data sentence-transformers/LaBSE [--fit]
+    python benchmarks/neighbours.py ../shared/data sentence-transformers/LaBSE [--fit BITEXT...]
 
 The truth needs no dictionary: it is how often, beyond chance, the translation of a sentence with the source word holds
-the target word. The fit uses the bitexts, and the check uses NTREX news.
+the target word. The check uses NTREX news.
+
+The shipped weights were fitted with the models LaBSE, LaBSE and paraphrase-multilingual-MiniLM-L12-v2 in turn, on
+europarl-fr, mixed-de, tatoeba-nl, ui-sl and mixed-fa in ../shared/data/bitext, and on the Chinese bitext from
+`../shared/tools/debian_corpora.py handbook zh FOLDER --bitext`.
 """
 
 import argparse
@@ -20,7 +24,6 @@ from crosspair.lexicon.neighbours import WEIGHTS, find_candidates, lexicon_from_
 from crosspair.resources import Resources
 from crosspair.text.corpus import Corpus
 
-TRAINING = "europarl-fr", "mixed-de", "tatoeba-nl", "ui-sl", "mixed-fa"
 CHECKED = "fr", "sl", "ru", "fa", "zh"
 # Source sentences, target sentences, and how many such samples to draw.
 SHAPES = (1, 1, 25), (1, 300, 12), (10, 10, 10), (100, 100, 2), (2000, 2000, 1)
@@ -74,11 +77,11 @@ def fitted(model, features, shares, weights):
     return model.fit(features[drawn], random.random(len(drawn)) < shares[drawn])
 
 
-def fit(data, tables):
+def fit(bitexts, tables):
     cases = []
-    for name in TRAINING:
-        pairs = list(read_bitext(data / "bitext" / f"{name}-en.tsv.gz"))
-        pairs = pairs[:: len(pairs) // 5000]
+    for path in bitexts:
+        pairs = list(read_bitext(path))
+        pairs = pairs[:: max(1, len(pairs) // 5000)]
         truth = Truth(pairs)
         for number, shape in enumerate(SHAPES * 2):
             for source, target, left_out in samples(pairs, shape, overlap=1 if number < len(SHAPES) else 0.4):
@@ -132,11 +135,11 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("models", nargs="+")
-    parser.add_argument("--fit", action="store_true")
+    parser.add_argument("--fit", type=Path, nargs="+", metavar="BITEXT")
     given = parser.parse_args()
     tables = [Resources(vectors=model).vectors for model in given.models]
     if given.fit:
-        fit(given.data, tables)
+        fit(given.fit, tables)
     else:
         for table in tables:
             check(given.data, table)

@@ -30,7 +30,7 @@ class Encoder:
     def __init__(self, name: str, workers: Workers | None = None) -> None:
         if find_spec("sentence_transformers") is None:
             import_extra("sentence_transformers", "encoder")
-        self.folder: Path = model_folder(name)
+        self.folder: Path = model_folder(name, "modules.json")
         self._workers = workers or Workers()
         self._lock = Lock()
         files = sorted(path for kind in ("*.json", "*.safetensors") for path in self.folder.rglob(kind))

@@ -30,6 +30,7 @@ class Runtime:
 class _AnyModel:
     def __init__(self, folder: Path, device: str, dtype: Any) -> None:
         library = import_extra("sentence_transformers", "encoder")
+        import_extra("transformers", "encoder").utils.logging.disable_progress_bar()
         self._model = library.SentenceTransformer(
             str(folder), device=device, local_files_only=True, model_kwargs={"use_safetensors": True}
         ).to(dtype)

@@ -14,23 +14,24 @@ logger = logging.getLogger(__name__)
 
 _MODEL_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _NEEDED_TYPES = {".json", ".safetensors", ".model", ".txt"}
+_FILE_TYPES = {".vec", ".txt", ".gz", ".bin", ".emb", ".w2v", ".zip", ".tsv"}
 _OTHER_RUNTIMES = {"onnx", "openvino"}
 
 
-def model_folder(name: str) -> Path:
-    """The folder of a model, which is downloaded if this is its first use."""
+def model_folder(name: str, needed: str = "tokenizer.json") -> Path:
+    """The folder of a model, which is downloaded unless its weights and the file `needed` are here already."""
     path = Path(name).expanduser()
     if path.is_dir():
         if not any(path.rglob("*.safetensors")):
             raise InputError(f"{name}: not a model's folder, as it has no .safetensors file.")
         return path
-    # A mistyped path to a private file must not be sent to the hub as a name.
-    if not _MODEL_NAME.fullmatch(name) or path.parent.is_dir():
+    # A mistyped path should not be sent to the hub as a name.
+    if not _MODEL_NAME.fullmatch(name) or path.suffix.lower() in _FILE_TYPES:
         raise InputError(
             f"{name}: no such file or folder. A model's name has the form owner/model, "
             "such as sentence-transformers/LaBSE."
         )
-    return _downloaded(name) or _download(name)
+    return _downloaded(name, needed) or _download(name)
 
 
 @contextmanager
@@ -49,19 +50,19 @@ def read_settings(path: Path) -> Any:
     return json.loads(path.read_bytes()) if path.exists() else {}
 
 
-def _downloaded(name: str) -> Path | None:
+def _downloaded(name: str, needed: str) -> Path | None:
     from huggingface_hub import constants
 
     home = Path(constants.HF_HUB_CACHE) / f"models--{name.replace('/', '--')}"
     if not (home / "refs" / "main").is_file():
         return None
     folder = home / "snapshots" / (home / "refs" / "main").read_text("ascii").strip()
-    modules = read_settings(folder / "modules.json")
-    weighted = [module["path"] for module in modules if module["type"].endswith("Dense")]
-    whole = (folder / "tokenizer.json").exists() and all(
-        any((folder / p).glob("*.safetensors")) for p in ["", *weighted]
-    )
-    return folder if whole else None
+    wanted = [needed, "*.safetensors"]
+    with reading_model(folder):
+        for module in read_settings(folder / "modules.json"):
+            if module["type"].endswith(("Pooling", "Dense")):
+                wanted.append(f"{module['path']}/{'*.safetensors' if module['type'].endswith('Dense') else '*.json'}")
+    return folder if all(any(folder.glob(pattern)) for pattern in wanted) else None
 
 
 def _download(name: str) -> Path:

@@ -35,18 +35,9 @@ def read_tmx(
         yield _text_in(unit, source, target), _text_in(unit, target, source)
 
 
-def tmx_languages(path: Path) -> list[str]:
-    """The languages at the start of a memory, commonest first."""
-    return _languages(list(islice(_units(path), _SAMPLE_UNITS)))
-
-
-def _languages(sample: list[Unit]) -> list[str]:
-    counts = Counter(language for unit in sample for language in dict.fromkeys(map(primary_language, unit)))
-    return [language for language, _ in counts.most_common()]
-
-
 def _choose_languages(path: Path, sample: list[Unit], source: str | None, target: str | None) -> tuple[str, str]:
-    present = _languages(sample)
+    counts = Counter(language for unit in sample for language in dict.fromkeys(map(primary_language, unit)))
+    present = [language for language, _ in counts.most_common()]
     given = [_tag(language) for language in (source, target) if language]
     # A memory may pair two variants of one language, such as zh-CN and zh-TW.
     choices = present if len(present) > 1 else list(dict.fromkeys(tag for unit in sample for tag in unit))

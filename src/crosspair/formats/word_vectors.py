@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 CONTINUES = "##"
 """Marks a piece that stands inside a word."""
 
-_COPIES = "vectors-2"  # the number is the version of the copies' format and of the way that they are made
+_COPIES = "vectors-1"  # the number is the version of the copies' format and of the way that they are made
 _TABLE_NAMES = ("word_embeddings.weight", "embed_tokens.weight", "shared.weight", "embedding.weight", "embeddings")
 _STORED_TYPES = {"F32": "<f4", "F16": "<f2", "BF16": "<u2", "F64": "<f8", "I8": "i1"}
 
@@ -40,10 +40,13 @@ def read_vectors(path: Path, encoding: str | None = None) -> VectorTable:
             return _token_table(path)
     if path.name.lower().removesuffix(".gz").endswith((".bin", ".ftz")):
         raise InputError(f"{path}: binary vectors cannot be read. Give their text form, usually a .vec file.")
-    entries = list(_text_entries(path, encoding))
-    if not entries:
+    words, numbers = [], bytearray()
+    for word, row in _text_entries(path, encoding):
+        words.append(word)
+        numbers += row.tobytes()
+    if not words:
         raise InputError(f"{path}: holds no word vectors.")
-    return VectorTable([word for word, _ in entries], np.stack([row for _, row in entries]))
+    return VectorTable(words, np.frombuffer(numbers, np.float32).reshape(len(words), -1))
 
 
 def cached_copy(path: Path, make: Callable[[], VectorTable]) -> VectorTable:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from crosspair.arrays import Floats, Ints, Ragged
+from crosspair.arrays import Floats, Ints
 from crosspair.errors import InputError
 from crosspair.formats.dictionary import WeightedEntries, read_dictionary
 from crosspair.lexicon.learning import learn_from_pairs
@@ -24,6 +24,11 @@ FIRM = 0.2  # in both directions, for an entry to show which languages a file is
 MIN_TOKENS = 100  # below this, a text may well share no word with the right dictionary
 MIN_WORDS = 50  # below this, a word list's language cannot be told
 WELL_COVERED = 0.3
+OFTEN_MET = 0.25  # of the entries with one word in the texts, the share with both that clears a narrow glossary
+
+
+class WrongLanguagesError(InputError):
+    """A dictionary or bitext is not for the languages of the text."""
 
 
 def read_lexicon(path: Path, encoding: str | None = None, workers: Workers | None = None) -> Lexicon:
@@ -40,57 +45,65 @@ def read_lexicon(path: Path, encoding: str | None = None, workers: Workers | Non
 
 def fit_to_text(lexicon: Lexicon, name: str, source: Corpus, target: Corpus) -> Lexicon:
     """The entries that apply to two corpora, turned the way that explains more of them, and numbered as they are."""
-    source_counts = _counts(lexicon.source_words, source), _counts(lexicon.source_words, target)
-    target_counts = _counts(lexicon.target_words, target), _counts(lexicon.target_words, source)
     # Names and stray foreign words stand for themselves, and so say nothing of the languages.
-    copies = (
-        np.array(lexicon.source_words, object)[lexicon.sources]
-        == np.array(lexicon.target_words, object)[lexicon.targets]
-    )
-    telling = lexicon.keep(~copies)
-    strengths = np.minimum(telling.forward, telling.backward)
-    fits = [
-        (strengths @ np.sqrt(sources * targets), strengths @ (np.sqrt(sources) + np.sqrt(targets)))
-        for way in (0, 1)
-        for sources, targets in [(source_counts[way][telling.sources], target_counts[way][telling.targets])]
-    ]
-    way = int(sum(fits[1]) > sum(fits[0]))
-    firm = telling.keep(strengths >= FIRM)
-    counts = source_counts[way], target_counts[way]
-    if way:
-        lexicon, firm, counts = lexicon.reversed(), firm.reversed(), counts[::-1]
-    _check_languages(firm, counts, name, source, target)
+    sources, targets = np.array(lexicon.source_words, object), np.array(lexicon.target_words, object)
+    telling = lexicon.keep(sources[lexicon.sources] != targets[lexicon.targets])
+    turned = _fit(telling.reversed(), source, target) > _fit(telling, source, target)
+    if turned:
+        lexicon, telling = lexicon.reversed(), telling.reversed()
+    _check_languages(telling.keep(np.minimum(telling.forward, telling.backward) >= FIRM), name, source, target)
     fitted = lexicon.over(source.vocabulary, target.vocabulary)
-    shares = _coverage(counts[0], lexicon.sources, source), _coverage(counts[1], lexicon.targets, target)
     logger.log(
         logging.INFO if len(fitted) else logging.WARNING,
-        "%s%s covers %.0f%% of the source text and %.0f%% of the target text. %s of its %s word pairs apply.",
-        *(name, ", turned round," * way, 100 * shares[0], 100 * shares[1], f"{len(fitted):,}", f"{len(lexicon):,}"),
+        "%s covers %.0f%% of the source text and %.0f%% of the target text. %s of its %s word pairs apply.",
+        f"{name}, turned round," if turned else name,
+        *(100 * share for share in coverage(lexicon, source, target)),
+        f"{len(fitted):,}",
+        f"{len(lexicon):,}",
     )
     return fitted
+
+
+def coverage(lexicon: Lexicon, source: Corpus, target: Corpus) -> list[float]:
+    """The share of each side's tokens that have an entry."""
+    sides = (lexicon.source_words, lexicon.sources, source), (lexicon.target_words, lexicon.targets, target)
+    return [
+        float(_counts(words, corpus)[np.unique(listed)].sum()) / max(len(corpus.tokens.values), 1)
+        for words, listed, corpus in sides
+    ]
 
 
 def _counts(words: Sequence[str], corpus: Corpus) -> Floats:
     return np.append(corpus.word_counts, 0.0)[[corpus.vocabulary.get(word, -1) for word in words]]
 
 
-def _coverage(counts: Floats, listed: Ints, corpus: Corpus) -> float:
-    return float(counts[np.unique(listed)].sum()) / max(len(corpus.tokens.values), 1)
+def _entry_counts(lexicon: Lexicon, source: Corpus, target: Corpus) -> tuple[Floats, Floats]:
+    return _counts(lexicon.source_words, source)[lexicon.sources], _counts(lexicon.target_words, target)[
+        lexicon.targets
+    ]
 
 
-def _check_languages(firm: Lexicon, counts: tuple[Floats, Floats], name: str, source: Corpus, target: Corpus) -> None:
+def _fit(lexicon: Lexicon, source: Corpus, target: Corpus) -> float:
+    """Grows with the entries whose words occur, and most with those of which both do."""
+    sources, targets = np.sqrt(_entry_counts(lexicon, source, target))
+    return float((np.minimum(lexicon.forward, lexicon.backward) * (sources * targets + sources + targets)).sum())
+
+
+def _check_languages(firm: Lexicon, name: str, source: Corpus, target: Corpus) -> None:
     """Refuse a file that covers little of one side, and whose words for that side are in another language."""
-    sides = (firm.source_words, firm.sources, source), (firm.target_words, firm.targets, target)
-    for role, (_, listed, corpus), word_counts in zip((0, 1), sides, counts, strict=True):
-        share = _coverage(word_counts, listed, corpus)
-        if share >= WELL_COVERED or len(corpus.tokens.values) < MIN_TOKENS or (share and len(listed) < MIN_WORDS):
+    sources, targets = _entry_counts(firm, source, target)
+    if np.count_nonzero(sources * targets) > OFTEN_MET * np.count_nonzero(sources + targets):
+        return
+    sides = (firm.source_words, firm.sources), (firm.target_words, firm.targets)
+    for side, (corpus, share) in enumerate(zip((source, target), coverage(firm, source, target), strict=True)):
+        if share >= WELL_COVERED or len(corpus.tokens.values) < MIN_TOKENS or (share and len(firm) < MIN_WORDS):
             continue
-        languages = [identify_language([words[number] for number in np.unique(numbers)]) for words, numbers, _ in sides]
-        if languages[role] != corpus.language and UNKNOWN not in (languages[role], corpus.language):
-            raise InputError(
+        languages = [identify_language([words[number] for number in np.unique(listed)]) for words, listed in sides]
+        if languages[side] != corpus.language and UNKNOWN not in (languages[side], corpus.language):
+            raise WrongLanguagesError(
                 f"{name} seems to be for other languages: its words look like {' and '.join(languages)}, the texts are "
                 f"in {source.language} and {target.language}, and it translates {share:.0%} of the "
-                f"{('source', 'target')[role]} text. Give a file for these languages, or leave it out."
+                f"{('source', 'target')[side]} text. Give a file for these languages, or leave it out."
             )
 
 
@@ -128,13 +141,8 @@ def _both_directions(weights: Floats, sources: Ints, targets: Ints) -> tuple[Flo
         return shares[0], shares[1]
     # The column that the probabilities are conditioned on is the one whose sums are nearer to 1.
     if np.abs(sums[0] - 1).mean() <= np.abs(sums[1] - 1).mean():
-        return weights, _inverted(weights, targets)
-    return _inverted(weights, sources), weights
-
-
-def _inverted(probabilities: Floats, words: Ints) -> Floats:
-    """The normalised transpose, in which a word met only in unlikely entries stays unlikely."""
-    return capped(probabilities, words)
+        return weights, capped(weights, targets)
+    return capped(weights, sources), weights
 
 
 def _as_tokens(texts: list[str]) -> tuple[Ints, list[str], csr_array]:
@@ -150,6 +158,6 @@ def _as_tokens(texts: list[str]) -> tuple[Ints, list[str], csr_array]:
     np.maximum.at(longest, owners, sizes)
     usable = tokens.numbers.lengths == 1
     usable[owners[1:][(owners[1:] == owners[:-1]) & (tokens.starts[1:] < tokens.ends[:-1])]] = True
-    kept: Ragged = tokens.numbers.keep(usable[owners] & (sizes == longest[owners]))
+    kept = tokens.numbers.keep(usable[owners] & (sizes == longest[owners]))
     matrix = csr_array((np.ones(len(kept.values)), kept.values, kept.bounds), (len(forms), len(tokens.words)))
     return numbers, tokens.words, matrix

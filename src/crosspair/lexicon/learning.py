@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
+from functools import partial
 from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,8 @@ Bitext = str | os.PathLike[str] | DataFrame | Iterable[Sequence[str | None]]
 """A file, a data frame, or pairs of texts. Two neighbouring files of plain lines are one line-aligned bitext."""
 
 Languages = tuple[str | None, str | None]
+Vocabularies = tuple[dict[str, int], dict[str, int]]
+Sides = list[tuple[Tokens, Ints]]  # each side's tokens, with their positions where links are wanted
 
 _SPACES = [ord(character) for character in map(chr, range(0x3001)) if character.isspace()]
 
@@ -60,21 +63,11 @@ def learn_from_pairs(
     bitexts: Iterable[tuple[str, Iterable[Pair]]], workers: Workers, links: Path | None = None
 ) -> Lexicon:
     """Learn one lexicon from streams of pairs, each with its name for messages."""
-    vocabularies: tuple[dict[str, int], dict[str, int]] = {}, {}
+    vocabularies: Vocabularies = {}, {}
     with closing(Spool()) as spool:
         for name, pairs in bitexts:
-            usable = one_sided = 0
-            for sides in workers.stream(
-                lambda batch: _tokenised(batch, links is not None), _batches(pairs), "Reading bitext"
-            ):
-                filled = [tokens.numbers.lengths > 0 for tokens, _ in sides]
-                usable += int(np.count_nonzero(filled[0] & filled[1]))
-                one_sided += int(np.count_nonzero(filled[0] ^ filled[1]))
-                arrays: list[Ints] = []
-                for (tokens, positions), vocabulary in zip(sides, vocabularies, strict=True):
-                    arrays += *tokens.numbers.renumber(number_words(tokens.words, vocabulary)), positions
-                spool.append(arrays)
-            _report(name, usable, one_sided)
+            blocks = workers.stream(partial(_tokenised, with_positions=bool(links)), _batches(pairs), "Reading bitext")
+            _add(name, blocks, vocabularies, spool)
         aligner = WordAligner(lambda: map(_block, spool), (list(vocabularies[0]), list(vocabularies[1])), workers)
         lexicon = aligner.lexicon()
         if not len(lexicon):
@@ -123,7 +116,7 @@ def _batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
         yield batch
 
 
-def _tokenised(batch: list[Pair], with_positions: bool) -> list[tuple[Tokens, Ints]]:
+def _tokenised(batch: list[Pair], with_positions: bool) -> Sides:
     sides = []
     for texts in zip(*batch, strict=True):
         tokens = tokenise(texts)
@@ -137,6 +130,29 @@ def _positions(texts: Sequence[str], tokens: Tokens) -> Ints:
     opened = bounds_of(spaces[:-1] & ~spaces[1:])
     firsts = bounds_of([len(text) + 1 for text in texts])[tokens.numbers.owners()]
     return (opened[firsts + tokens.starts + 1] - opened[firsts] - 1).astype(np.int32)
+
+
+def _add(name: str, blocks: Iterable[Sides], vocabularies: Vocabularies, spool: Spool) -> None:
+    usable = one_sided = step = 0
+    for sides in blocks:
+        if not step:
+            step = -1 if _runs_backward(sides, vocabularies) else 1
+        filled = [tokens.numbers.lengths > 0 for tokens, _ in sides]
+        usable += int(np.count_nonzero(filled[0] & filled[1]))
+        one_sided += int(np.count_nonzero(filled[0] ^ filled[1]))
+        arrays: list[Ints] = []
+        for (tokens, positions), vocabulary in zip(sides[::step], vocabularies, strict=True):
+            arrays += *tokens.numbers.renumber(number_words(tokens.words, vocabulary)), positions
+        spool.append(arrays)
+    _report(f"{name}, turned round" if step < 0 else name, usable, one_sided)
+
+
+def _runs_backward(sides: Sides, vocabularies: Vocabularies) -> bool:
+    """Whether a later bitext has the languages in the other order. Words that both sides use say nothing."""
+    first, second = (set(tokens.words) for tokens, _ in sides)
+    sources, targets = vocabularies
+    lean = [sum((word in sources) - (word in targets) for word in words) for words in (first - second, second - first)]
+    return lean[0] < 0 < lean[1]
 
 
 def _report(name: str, usable: int, one_sided: int) -> None:

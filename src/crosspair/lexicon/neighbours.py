@@ -2,28 +2,34 @@
 
 A logistic model rates each pair by itself. A small network then weighs that against the rivals of its two words, which
 corrects for hubs. Where a text is too small to have rivals, a pair stands on its own rating.
-`benchmarks/neighbours.py` fits both models and checks them on other languages.
+`benchmarks/neighbours.py` fits both models and checks them on news.
 """
 
 import json
+import logging
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
-from crosspair.arrays import Floats, Ints
-from crosspair.lexicon.lexicon import Lexicon, capped, distinct_pairs
+from crosspair.arrays import Floats, Ints, bounds_of
+from crosspair.lexicon.dictionaries import MIN_TOKENS, coverage
+from crosspair.lexicon.lexicon import Lexicon, distinct_pairs
 from crosspair.lexicon.nearest import nearest_both_ways, pair_cosines
 from crosspair.lexicon.vectors import WordVectors, unit_rows
+from crosspair.text.characters import HAN, code_points, kinds_of
 from crosspair.text.corpus import Corpus
 from crosspair.workers import slices
+
+logger = logging.getLogger(__name__)
 
 NEIGHBOURS = 8
 SEARCHED_DIMENSIONS = 256  # the widest, which find the candidates that all dimensions then rate
 CENTRING_WORDS = 50  # a vocabulary of this size is moved half way to its own centre
 MIN_CLOSENESS = -0.05  # on a scale from chance at 0 to identity at 1
 MIN_PROBABILITY = 0.03
+_LITTLE = 0.1  # of the text, as from vectors that lack one of its languages
 
 WEIGHTS = Path(__file__).with_suffix(".json")
 
@@ -35,10 +41,12 @@ class Candidates(NamedTuple):
     targets: Ints
     source_counts: Floats
     target_counts: Floats
+    contrasts: Floats  # columns that change sign with the direction
     features: Floats
 
     def reversed(self) -> "Candidates":
-        return Candidates(self.targets, self.sources, self.target_counts, self.source_counts, self.features)
+        counts = self.target_counts, self.source_counts
+        return Candidates(self.targets, self.sources, *counts, -self.contrasts, self.features)
 
 
 class _Words(NamedTuple):
@@ -46,6 +54,7 @@ class _Words(NamedTuple):
     rows: Floats
     pieces: Ints
     letters: Ints
+    overlapping: Floats  # 1 for a character n-gram
 
 
 def lexicon_from_vectors(vectors: WordVectors, source: Corpus, target: Corpus) -> Lexicon:
@@ -53,7 +62,16 @@ def lexicon_from_vectors(vectors: WordVectors, source: Corpus, target: Corpus) -
     weights = {name: np.array(values, np.float32) for name, values in json.loads(WEIGHTS.read_bytes()).items()}
     forward, backward = (_probabilities(way, weights) for way in (candidates, candidates.reversed()))
     lexicon = Lexicon(source.words, target.words, candidates.sources, candidates.targets, forward, backward)
-    return lexicon.keep(np.maximum(forward, backward) >= MIN_PROBABILITY)
+    lexicon = lexicon.keep(np.maximum(forward, backward) >= MIN_PROBABILITY)
+    shares = coverage(lexicon, source, target)
+    logger.log(
+        logging.WARNING
+        if max(shares) < _LITTLE and min(len(source.words), len(target.words)) > MIN_TOKENS
+        else logging.INFO,
+        "The word vectors suggest translations for %.0f%% of the source text and %.0f%% of the target text.",
+        *(100 * share for share in shares),
+    )
+    return lexicon
 
 
 def find_candidates(vectors: WordVectors, source: Corpus, target: Corpus) -> Candidates:
@@ -80,6 +98,7 @@ def find_candidates(vectors: WordVectors, source: Corpus, target: Corpus) -> Can
     pieces = np.log(left.pieces[rows]), np.log(right.pieces[columns])
     shared = np.minimum(*pieces)  # words of several pieces are close for having one in common
     shortest = 1 / np.minimum(left.letters[rows], right.letters[columns])
+    overlapping = left.overlapping[rows], right.overlapping[columns]
     crowd = np.log(max(len(left.rows), len(right.rows), 1)) * ~same
     features = (
         *(np.ones(len(rows)), closeness, np.maximum(closeness - 0.15, 0), np.maximum(closeness - 0.4, 0), crowd),
@@ -93,21 +112,23 @@ def find_candidates(vectors: WordVectors, source: Corpus, target: Corpus) -> Can
         ),
         *(same, same * mismatch, same * shortest),
         np.log(np.maximum(source.word_counts[sources], target.word_counts[targets])),
+        *(overlapping[0] + overlapping[1], (overlapping[0] + overlapping[1]) * np.maximum(*pieces)),
     )
-    return Candidates(sources, targets, source_counts, target_counts, np.stack(features, 1, dtype=np.float32))
+    contrasts = source_counts - target_counts, pieces[0] - pieces[1], overlapping[0] - overlapping[1]
+    matrices = [np.stack(columns, 1, dtype=np.float32) for columns in (contrasts, features)]
+    return Candidates(sources, targets, source_counts, target_counts, matrices[0], matrices[1])
 
 
 def rival_features(candidates: Candidates, ratings: Floats) -> Floats:
     """The features of the second model, which gives P(target | source)."""
     odds = np.exp(ratings.astype(np.float64))
     own, other = (np.maximum(np.bincount(words, odds)[words] - odds, 0) for words in candidates[:2])
-    excess = candidates.source_counts - candidates.target_counts
     features = (
         *(np.ones(len(odds)), ratings, np.log1p(own), np.log1p(other)),
         *(np.log1p(own / odds), np.log1p(other / odds)),
-        *(excess, candidates.source_counts),
+        candidates.source_counts,
     )
-    return np.hstack([np.stack(features, 1, dtype=np.float32), candidates.features[:, 1:]])
+    return np.hstack([np.stack(features, 1, dtype=np.float32), candidates.contrasts, candidates.features[:, 1:]])
 
 
 def _probabilities(candidates: Candidates, weights: dict[str, Floats]) -> Floats:
@@ -115,7 +136,16 @@ def _probabilities(candidates: Candidates, weights: dict[str, Floats]) -> Floats
     # Unlike a matrix product, einsum adds in one order whatever the thread count.
     hidden = (np.einsum("ij,jk", features[part], weights["hidden"]) for part in slices(len(features), 10_000))
     odds = np.concatenate([np.einsum("ij,j", np.maximum(part, 0), weights["output"]) for part in hidden])
-    return capped(expit(odds + weights["bias"]), candidates.sources)
+    return _strongest_first(expit(odds + weights["bias"]), candidates.sources)
+
+
+def _strongest_first(probabilities: Floats, words: Ints) -> Floats:
+    """Each word's likeliest pairs, until they add up to 1. Scaling them all would let many weak pairs sink a good one."""
+    order = np.lexsort((-probabilities, words))
+    before = np.append(0, np.cumsum(probabilities[order], dtype=np.float64))
+    used = np.empty(len(order))
+    used[order] = before[:-1] - before[bounds_of(np.bincount(words))[words[order]]]
+    return np.clip(1 - used, 0, probabilities).astype(np.float32)
 
 
 def _embedded(vectors: WordVectors, corpus: Corpus) -> _Words:
@@ -125,4 +155,5 @@ def _embedded(vectors: WordVectors, corpus: Corpus) -> _Words:
     rows = rows[numbers]
     rows -= rows.sum(0) / (len(rows) + CENTRING_WORDS)
     letters = np.array([len(word.encode()) for word in corpus.words])  # in bytes, so a Han character is no short word
-    return _Words(numbers, unit_rows(rows), pieces[numbers], letters[numbers])
+    overlapping = kinds_of(code_points("".join(word[0] for word in corpus.words))) >= HAN
+    return _Words(numbers, unit_rows(rows), pieces[numbers], letters[numbers], overlapping[numbers].astype(np.float32))

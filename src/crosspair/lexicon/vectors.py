@@ -17,7 +17,7 @@ from crosspair.text.tokenise import number_words
 from crosspair.workers import slices
 
 DIMENSIONS = 512
-LONGEST_PIECE = 24
+LONGEST_PIECE = 12  # inside a word
 LONGEST_WORD = 60
 _SAMPLE_ROWS = 50_000
 _BLOCK_ROWS = 20_000
