@@ -1,5 +1,6 @@
 """The `crosspair` command."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -37,7 +38,11 @@ def _root(
 
 
 def main() -> None:
+    # Jobs make many objects and hardly any cycles, so the default collector spends a tenth of a run finding nothing.
+    gc.set_threshold(200_000)
     try:
         app()
     except CrosspairError as error:
         sys.exit(f"Error: {printable(str(error))}")
+    finally:
+        gc.freeze()  # spares the last collection at exit

@@ -56,8 +56,11 @@ def docs(
 ) -> None:
     """Find the documents that translate or cover each other."""
     from crosspair.formats.table_output import check_table_outputs
+    from crosspair.text.language import prepare_identification
 
     check_table_outputs([output, unpaired, save_lexicon], [source, target, *(lexicon or [])])
+    if not quiet and not (src_lang and tgt_lang):
+        prepare_identification()
     from crosspair.documents.align import align_documents
 
     with reporting(quiet) as progress:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from threading import Lock
+from threading import Lock, Thread
 from typing import Any
 
 UNKNOWN = "und"
@@ -28,15 +28,25 @@ def identify_language(texts: Sequence[str]) -> str:
     for start in range(0, len(sample), stride):
         piece = sample[start : start + _PIECE_CHARACTERS]
         if letters := sum(map(str.isalpha, piece)):
-            with _loading:
-                identifier = _identifier()
-            votes[identifier.classify(piece)[0]] += letters
+            votes[_identifier().classify(piece)[0]] += letters
     del votes[_NO_LANGUAGE]
     return votes.most_common(1)[0][0] if votes else UNKNOWN
 
 
-@cache
+def prepare_identification() -> None:
+    """Unpack the model on another core, while the caller does what holds the interpreter."""
+    import py3langid  # noqa: F401 (two threads must not import NumPy at once)
+
+    Thread(target=_identifier).start()
+
+
 def _identifier() -> Any:
+    with _loading:
+        return _load_identifier()
+
+
+@cache
+def _load_identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE)
