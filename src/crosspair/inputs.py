@@ -48,7 +48,7 @@ def load_corpus(
     else:
         name, items = f"The {role} collection", _in_memory(documents, role, options)
     skipped: list[Skipped] = []
-    blocks = (workers or Workers()).map(Block.build, batches(_readable(items, skipped)), f"Reading {role} documents")
+    blocks = (workers or Workers()).stream(Block.build, batches(_readable(items, skipped)), f"Reading {role} documents")
     corpus = Corpus(blocks, language, skipped)
     if not corpus.words:
         first = f" {len(skipped):,} skipped, the first at {skipped[0].place}: {skipped[0].reason}." if skipped else ""

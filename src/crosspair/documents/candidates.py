@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from crosspair.arrays import Flags, Floats, Ints, Sparse, bounds_of
+from crosspair.arrays import Flags, Floats, Ints, bounds_of
 from crosspair.documents.evidence import Evidence
 from crosspair.documents.side import Side
 from crosspair.retrieval.top_k import InvertedIndex
@@ -38,10 +38,9 @@ class Finder:
 
     def __init__(self, source: Side, target: Side, ranges: Ints) -> None:
         self._source, self._target, self._ranges = source, target, ranges
-        self._source_norms, target_norms = (np.sqrt(side.presence @ side.rarity) for side in (source, target))
-        rows = Sparse.of(target.presence)
-        weights = np.repeat(1 / target_norms, np.diff(rows.bounds))
-        self._index = InvertedIndex(rows._replace(weights=weights).matrix(len(target.stems)))
+        rows = target.presence(slice(None))
+        rows.data = np.repeat((rows @ target.rarity) ** -0.5, np.diff(rows.indptr))
+        self._index = InvertedIndex(rows)
 
     def translations(self, evidence: Evidence) -> csr_array:
         """Source stems × target stems: what each translation adds to a query."""
@@ -50,13 +49,14 @@ class Finder:
         return evidence.table._replace(weights=weights).matrix(len(self._target.stems))
 
     def find(self, translations: csr_array, length_ratio: float | None, sources: Ints, effort: Effort) -> Candidates:
-        queries = self._source.presence[sources] @ translations
+        presence = self._source.presence(sources)
+        queries, norms = presence @ translations, np.sqrt(presence @ self._source.rarity)
         np.minimum(queries.data, self._target.rarity[queries.indices], out=queries.data)
         rows, targets, scores = self._index.top_k(queries, effort.retrieved, effort.postings, self._ranges[sources])
 
         found = sources[rows]
         mismatch = np.log(self._target.lengths[targets] / self._source.lengths[found]) - (length_ratio or 0.0)
-        overlap = scores / self._source_norms[found] / (1 + mismatch**2 * (0.3 if length_ratio is None else 1.0))
+        overlap = scores / norms[rows] / (1 + mismatch**2 * (0.3 if length_ratio is None else 1.0))
         order = np.argsort(rows - overlap / (1 + overlap), kind="stable")
         targets, overlap = targets[order], overlap[order].astype(np.float32)
         firsts = bounds_of(np.bincount(rows))[rows]

@@ -49,9 +49,9 @@ class Comparison(NamedTuple):
 
 
 def compare(source: Side, target: Side, evidence: Evidence, sources: Ints, targets: Ints) -> Comparison:
-    tokens = source.tokens.take(sources), target.tokens.take(targets)
-    words = source.words.take(sources), target.words.take(targets)
-    repeats = source.repeats.take(sources), target.repeats.take(targets)
+    words = source.words(sources), target.words(targets)
+    tokens = words[0].renumber(source.stems.of_word), words[1].renumber(target.stems.of_word)
+    repeats = source.line_repeats.take(source.documents[sources]), target.line_repeats.take(target.documents[targets])
     linked = link(*tokens, evidence.table, len(target.stems))
     accounts = np.empty((2, len(Account._fields), len(sources)), np.float32)
     for side, (links, expected) in enumerate([(linked.source, evidence.source), (linked.target, evidence.target)]):

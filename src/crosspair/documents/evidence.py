@@ -67,8 +67,8 @@ class Learner:
     def from_pairs(self, sources: Ints, targets: Ints, previous: Lexicon) -> Evidence:
         """Find candidate word pairs by co-occurrence, let them compete for tokens, and count who wins."""
         source, target = self._sides
-        tokens = source.tokens.take(sources), target.tokens.take(targets)
-        words = source.words.take(sources), target.words.take(targets)
+        tokens = source.tokens(sources), target.tokens(targets)
+        words = source.words(sources), target.words(targets)
         candidates, seeded = _united(self._seed, self._associate(*tokens, previous))
         linked = self.link(*tokens, candidates)
 

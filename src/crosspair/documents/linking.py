@@ -29,7 +29,9 @@ class Linked(NamedTuple):
 
 def link(source: Ragged, target: Ragged, table: Sparse, target_stems: int) -> Linked:
     """Link row `i` of `source` with row `i` of `target`. Each row of `table` has its strongest translation first."""
-    linked = Linked(_no_links(source), _no_links(target), np.empty_like(source.values), np.zeros((source.rows, 2), np.int32))
+    linked = Linked(
+        _no_links(source), _no_links(target), np.empty_like(source.values), np.zeros((source.rows, 2), np.int32)
+    )
     per_stem = np.zeros((4, max(len(table.bounds), target_stems)), np.int32)
     per_token = np.empty((5, max(source.lengths.max(initial=0), target.lengths.max(initial=0)) + 2), np.int32)
     _link_pairs(source, target, table, per_stem, per_token, np.zeros(len(target.values), np.float32), linked)
@@ -38,7 +40,9 @@ def link(source: Ragged, target: Ragged, table: Sparse, target_stems: int) -> Li
 
 def _no_links(side: Ragged) -> Links:
     count = len(side.values)
-    return Links(np.full(count, -1, np.int32), np.empty(count, np.int32), np.zeros(count, np.float32), np.zeros(count, np.bool_))
+    return Links(
+        np.full(count, -1, np.int32), np.empty(count, np.int32), np.zeros(count, np.float32), np.zeros(count, np.bool_)
+    )
 
 
 @kernel

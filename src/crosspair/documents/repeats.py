@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from crosspair.arrays import Ints, Ragged, bounds_of
+from crosspair.arrays import Ints, Ragged
 from crosspair.jit import kernel
 from crosspair.text.corpus import Corpus
 
+_MOST_REPEATS = 1000
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -18,12 +19,14 @@ def fingerprints(rows: Ragged, salts: Ints | None = None) -> NDArray[np.uint64]:
 
 
 def line_repeats(corpus: Corpus, documents: Ints) -> Ragged:
-    """For each token of some documents, in corpus order, how often its whole line occurs in them."""
+    """For each token of the corpus, how often its whole line occurs in some documents."""
     tokens = corpus.tokens
     lines = Ragged(np.append(np.flatnonzero(corpus.opens_line), len(tokens.values)), tokens.values)
     wanted = np.isin(np.searchsorted(tokens.bounds, lines.bounds[:-1], "right") - 1, documents)
     _, kinds, counts = np.unique(fingerprints(lines)[wanted], return_inverse=True, return_counts=True)
-    return Ragged(bounds_of(tokens.lengths[documents]), np.repeat(counts[kinds].astype(np.int32), lines.lengths[wanted]))
+    repeats = np.ones(lines.rows, np.int16)
+    repeats[wanted] = np.minimum(counts[kinds], _MOST_REPEATS)
+    return Ragged(tokens.bounds, np.repeat(repeats, lines.lengths))
 
 
 @kernel

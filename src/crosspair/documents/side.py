@@ -12,42 +12,52 @@ from crosspair.lexicon.lexicon import Lexicon
 from crosspair.lexicon.spelling import spelling_lexicon
 from crosspair.lexicon.stems import Stems, between_stems
 from crosspair.text.corpus import Corpus
+from crosspair.workers import slices
+
+_ROWS_PER_STEP = 20_000
+_IMAGINED_DOCUMENTS = 20
+_IMAGINED_LENGTH = 20
 
 
 @dataclass(frozen=True, slots=True)
 class Side:
+    """Its rows are some of a corpus's documents."""
+
     corpus: Corpus
     documents: Ints  # each row's index in the corpus
     lengths: Ints  # in tokens
-    words: Ragged
-    repeats: Ragged  # how often each token's line occurs in the collection
+    line_repeats: Ragged  # for each token of the corpus: how often its line occurs
     stems: Stems
-    tokens: Ragged  # `words`, as stems
-    presence: csr_array  # documents × stems, 1 where the stem occurs
     chance: Floats  # that a stem occurs in some other document
     rarity: Floats  # the most that finding a stem's translation can tell, in nats
 
     @staticmethod
     def of(corpus: Corpus, documents: Ints) -> "Side":
-        words = corpus.tokens if len(documents) == len(corpus) else corpus.tokens.take(documents)
-        repeats = line_repeats(corpus, documents)
         stems = Stems(corpus.words)
-        tokens = words.renumber(stems.of_word)
-        bounds, distinct = np.zeros_like(tokens.bounds), np.empty_like(tokens.values)
-        frequencies = np.zeros(len(stems), np.int64)
-        _distinct_in_rows(tokens, np.full(len(stems), -1), bounds, distinct, frequencies)
-        presence = Sparse(bounds, distinct[: bounds[-1]].copy(), np.ones(bounds[-1], np.float32)).matrix(len(stems))
+        frequencies = np.zeros(len(stems))
+        for part in slices(len(documents), _ROWS_PER_STEP):
+            frequencies += np.bincount(_distinct(corpus, stems, documents[part]).values, minlength=len(stems))
         # In a handful of documents, a word's count says more about how common it is than their number does.
-        imagined = 20
         counts = np.bincount(stems.of_word, corpus.word_counts, len(stems))
-        chance = (frequencies + imagined * np.minimum(counts * 20 / (counts.sum() + 1000), 1)) / (words.rows + imagined)
-        chance = np.maximum(chance, 1e-9).astype(np.float32)
-        return Side(
-            corpus, documents, words.lengths, words, repeats, stems, tokens, presence, chance, np.log1p(1 / chance)
-        )
+        imagined = _IMAGINED_DOCUMENTS * np.minimum(counts * _IMAGINED_LENGTH / (counts.sum() + 1000), 1)
+        chance = ((frequencies + imagined) / (len(documents) + _IMAGINED_DOCUMENTS)).clip(1e-9).astype(np.float32)
+        lengths, repeats = corpus.tokens.lengths[documents], line_repeats(corpus, documents)
+        return Side(corpus, documents, lengths, repeats, stems, chance, np.log1p(1 / chance))
 
     def __len__(self) -> int:
         return len(self.documents)
+
+    def words(self, rows: Ints) -> Ragged:
+        return self.corpus.tokens.take(self.documents[rows])
+
+    def tokens(self, rows: Ints) -> Ragged:
+        """The words of some rows, as stems."""
+        return self.words(rows).renumber(self.stems.of_word)
+
+    def presence(self, rows: Ints | slice) -> csr_array:
+        """Rows × stems: 1 where the stem occurs."""
+        bounds, stems = _distinct(self.corpus, self.stems, self.documents[rows])
+        return Sparse(bounds, stems, np.ones(len(stems), np.float32)).matrix(len(self.stems))
 
 
 def seed_lexicon(source: Side, target: Side, given: Lexicon | None) -> Lexicon:
@@ -56,14 +66,20 @@ def seed_lexicon(source: Side, target: Side, given: Lexicon | None) -> Lexicon:
     return between_stems(Lexicon.merge([spelled, given]) if given else spelled, source.stems, target.stems)
 
 
+def _distinct(corpus: Corpus, stems: Stems, documents: Ints) -> Ragged:
+    room = (corpus.tokens.bounds[documents + 1] - corpus.tokens.bounds[documents]).sum()
+    found = Ragged(np.zeros(len(documents) + 1, np.int64), np.empty(room + 1, np.int32))
+    _list_once(corpus.tokens, documents, stems.of_word, np.full(len(stems), -1, np.int32), found)
+    return Ragged(found.bounds, found.values[: found.bounds[-1]])
+
+
 @kernel
-def _distinct_in_rows(tokens: Ragged, last_row: Ints, bounds: Ints, distinct: Ints, frequencies: Ints) -> None:
+def _list_once(words: Ragged, documents: Ints, stem_of: Ints, last_row: Ints, found: Ragged) -> None:
     count = 0
-    for row in range(len(bounds) - 1):
-        for at in range(tokens.bounds[row], tokens.bounds[row + 1]):
-            value = tokens.values[at]
-            if last_row[value] != row:
-                last_row[value], distinct[count] = row, value
-                frequencies[value] += 1
-                count += 1
-        bounds[row + 1] = count
+    for row, document in enumerate(documents):
+        for at in range(np.uint64(words.bounds[document]), np.uint64(words.bounds[document + 1])):
+            stem = np.uint32(stem_of[np.uint32(words.values[at])])
+            found.values[np.uint64(count)] = stem
+            count += last_row[stem] != row
+            last_row[stem] = row
+        found.bounds[row + 1] = count

@@ -27,7 +27,7 @@ class Support:
         evidence = learner.from_seed()
         for _ in range(2):
             evidence = learner.from_pairs(pairs.sources[sure], pairs.targets[sure], evidence.lexicon)
-        links = learner.link(here.tokens.take(pairs.sources), there.tokens.take(pairs.targets), evidence.lexicon).source
+        links = learner.link(here.tokens(pairs.sources), there.tokens(pairs.targets), evidence.lexicon).source
         self._words = source.tokens.take(pairs.sources), target.tokens.take(pairs.targets)
         self._vocabularies, self._sure = (source.words, target.words), sure
 

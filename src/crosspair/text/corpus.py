@@ -8,7 +8,8 @@ from typing import overload
 
 import numpy as np
 
-from crosspair.arrays import Flags, Ints, Ragged, bounds_of
+from crosspair.arrays import Ints, Ragged, bounds_of
+from crosspair.spill import GrowingArray
 from crosspair.text.document import Document, Skipped
 from crosspair.text.language import identify_language, primary_language
 from crosspair.text.tokenise import Tokens, number_words, tokenise
@@ -24,7 +25,7 @@ class Block:
     ids: list[str]
     fields: list[Mapping[str, object]]
     tokens: Tokens
-    utf8: bytes
+    utf8: bytes | memoryview
     byte_bounds: Ints
 
     @staticmethod
@@ -35,7 +36,7 @@ class Block:
         return Block(ids, fields, tokenise(texts), b"".join(encoded), bounds_of(list(map(len, encoded))))
 
     def text(self, index: int) -> str:
-        return self.utf8[self.byte_bounds[index] : self.byte_bounds[index + 1]].decode("utf-8", "surrogatepass")
+        return str(self.utf8[self.byte_bounds[index] : self.byte_bounds[index + 1]], "utf-8", "surrogatepass")
 
 
 class Texts(Sequence[str]):
@@ -61,25 +62,47 @@ class Texts(Sequence[str]):
 
 
 class Corpus:
-    """Blocks under one merged vocabulary. Word numbers follow first use, so they do not depend on the block size."""
+    """Blocks under one merged vocabulary. Word numbers follow first use, so they do not depend on the block size.
 
-    def __init__(self, blocks: Sequence[Block], language: str | None = None, skipped: Sequence[Skipped] = ()) -> None:
-        self.blocks = blocks
+    `starts`, `ends` and `opens_line` run parallel to `tokens.values`. Offsets count characters of the original text.
+    """
+
+    def __init__(self, blocks: Iterable[Block], language: str | None = None, skipped: Sequence[Skipped] = ()) -> None:
         self.skipped = skipped
-        self.ids = [id_ for block in blocks for id_ in block.ids]
-        self.texts = Texts(blocks)
         self.vocabulary: dict[str, int] = {}
-        self.tokens = Ragged.join(
-            [block.tokens.numbers.renumber(number_words(block.tokens.words, self.vocabulary)) for block in blocks]
-        )
+        columns = [GrowingArray(dtype) for dtype in (np.int32, np.int32, np.int32, np.bool_, np.uint8)]
+        outlines = []
+        for block in blocks:
+            words, numbers, *positions = block.tokens
+            merged = numbers.renumber(number_words(words, self.vocabulary))
+            pieces = merged.values, *positions, np.frombuffer(block.utf8, np.uint8)
+            for column, piece in zip(columns, pieces, strict=True):
+                column.append(piece)
+            outlines.append((block.ids, block.fields, numbers.bounds, block.byte_bounds))
+        values, self.starts, self.ends, self.opens_line, utf8 = (column.finish() for column in columns)
         self.words = list(self.vocabulary)
+        self.ids = [id_ for ids, *_ in outlines for id_ in ids]
+        lengths = np.concatenate([np.empty(0, np.int64), *(np.diff(bounds) for _, _, bounds, _ in outlines)])
+        self.tokens = Ragged(bounds_of(lengths), values)
+
+        self.blocks: list[Block] = []  # views of the merged arrays
+        token = byte = 0
+        for ids, fields, bounds, byte_bounds in outlines:
+            own = slice(token, token := token + bounds[-1])
+            tokens = Tokens(
+                self.words, Ragged(bounds, values[own]), self.starts[own], self.ends[own], self.opens_line[own]
+            )
+            self.blocks.append(
+                Block(ids, fields, tokens, utf8[byte : (byte := byte + byte_bounds[-1])].data, byte_bounds)
+            )
+        self.texts = Texts(self.blocks)
         self._given_language = language
 
     @staticmethod
     def from_texts(texts: Iterable[str], language: str | None = None, workers: Workers | None = None) -> "Corpus":
         """A corpus whose ids are the texts' positions, from 0. Empty texts keep their places."""
         documents = (Document(str(number), text) for number, text in enumerate(texts))
-        return Corpus((workers or Workers()).map(Block.build, batches(documents)), language)
+        return Corpus((workers or Workers()).stream(Block.build, batches(documents)), language)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -90,25 +113,14 @@ class Corpus:
 
     @cached_property
     def word_counts(self) -> Ints:
-        return np.bincount(self.tokens.values, minlength=len(self.words))
-
-    @cached_property
-    def starts(self) -> Ints:
-        """Where each token starts in its document's original text, in characters."""
-        return np.concatenate([np.empty(0, np.int32), *(block.tokens.starts for block in self.blocks)])
-
-    @cached_property
-    def ends(self) -> Ints:
-        return np.concatenate([np.empty(0, np.int32), *(block.tokens.ends for block in self.blocks)])
-
-    @cached_property
-    def opens_line(self) -> Flags:
-        return np.concatenate([np.empty(0, np.bool_), *(block.tokens.opens_line for block in self.blocks)])
+        counts = np.zeros(len(self.words), np.int64)
+        np.add.at(counts, self.tokens.values, 1)  # `bincount` would first copy every token into 8 bytes
+        return counts
 
     def reordered(self, order: Ints, workers: Workers) -> "Corpus":
         fields = [fields for block in self.blocks for fields in block.fields]
         documents = (Document(self.ids[index], self.texts[index], fields[index]) for index in order.tolist())
-        return Corpus(workers.map(Block.build, batches(documents)), self._given_language, self.skipped)
+        return Corpus(workers.stream(Block.build, batches(documents)), self._given_language, self.skipped)
 
     def field(self, name: str) -> list[object]:
         """Each document's value of a field, or None."""
