@@ -8,7 +8,7 @@ import typer
 
 import crosspair
 from crosspair.cli.console import printable
-from crosspair.cli import docs
+from crosspair.cli import docs, terms
 from crosspair.cli.lexicon import lexicon
 from crosspair.cli.sentences import evaluate_sentences, sentences
 from crosspair.errors import CrosspairError
@@ -19,8 +19,10 @@ evaluate = typer.Typer(no_args_is_help=True, help="Score a result against the ri
 app.command(epilog=docs.EXAMPLES)(docs.docs)
 app.command()(lexicon)
 app.command()(sentences)
+app.add_typer(terms.app, name="terms")
 evaluate.command("docs")(docs.evaluate_docs)
 evaluate.command("sentences")(evaluate_sentences)
+evaluate.command("terms")(terms.evaluate_terms)
 app.add_typer(evaluate, name="evaluate")
 
 
@@ -40,6 +42,8 @@ def _root(
 def main() -> None:
     # Jobs make many objects and hardly any cycles, so the default collector spends a tenth of a run finding nothing.
     gc.set_threshold(200_000)
+    # A thread that returns from a kernel would wait 5 ms for the interpreter, longer than most kernels run.
+    sys.setswitchinterval(0.0005)
     try:
         app()
     except CrosspairError as error:

@@ -1,0 +1,1 @@
+"""Self-contained HTML pages. The workbench shows the same views."""
