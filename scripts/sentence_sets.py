@@ -3,6 +3,7 @@
 import gzip
 import random
 import re
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,13 +35,22 @@ FREE = Damage(merge=(0.25, 0.04), cut=(0.03, 0.25), shift=0.05, drop=0.01, block
 LOSSY = Damage(merge=(0.02, 0.02), cut=(0.02, 0.02), shift=0.0, drop=0.16, block=0.01)
 
 
-def tuning_sets(data: Path) -> list[TuningSet]:
-    def news(*languages: str) -> list[tuple[str, ...]]:
-        files = (data / "news" / "ntrex" / f"{language}.txt" for language in languages)
-        return list(zip(*(file.read_text("utf-8").splitlines() for file in files), strict=True))
+def read_news(data: Path, *languages: str) -> list[tuple[str, ...]]:
+    files = (data / "news" / "ntrex" / f"{language}.txt" for language in languages)
+    return list(zip(*(file.read_text("utf-8").splitlines() for file in files), strict=True))
 
-    with gzip.open(data / "bitext" / "mixed-de-en.tsv.gz", "rt", encoding="utf-8") as lines:
-        talks = [tuple(line.rstrip("\n").split("\t")) for line in lines][9000:19000]
+
+def read_bitext(data: Path, name: str) -> list[tuple[str, ...]]:
+    with gzip.open(data / "bitext" / f"{name}-en.tsv.gz", "rt", encoding="utf-8", newline="\n") as lines:
+        return [tuple(line.rstrip("\n").split("\t")) for line in lines]
+
+
+def read_talks(data: Path) -> list[tuple[str, ...]]:
+    return read_bitext(data, "mixed-de")[9000:19000]
+
+
+def tuning_sets(data: Path) -> list[TuningSet]:
+    news, talks = partial(read_news, data), read_talks(data)
     plans = {
         "de-fr": (news("de", "fr"), 0, 150, ORDINARY),
         "zh-en free": (news("zh", "en"), 200, 250, FREE),

@@ -45,6 +45,14 @@ class Piece(NamedTuple):
     column: int
     band: Band
 
+    @property
+    def bottom(self) -> int:
+        return self.row + len(self.band.lows) - 1
+
+    @property
+    def right(self) -> int:
+        return self.column + int(self.band.highs[-1])
+
 
 def pieces_around(anchors: Ints, corners: Ints) -> list[Piece]:
     """A band that holds the boxes between anchors, cut into pieces. Both arguments are rising (row, column) pairs.

@@ -23,6 +23,9 @@ class Runs(NamedTuple):
     def sentences(self) -> Ints:
         return spans(self.starts, self.stops - self.starts)
 
+    def distinct(self) -> "Runs":
+        return Runs(*np.unique(np.stack(self), axis=1))
+
     def renumber(self, numbers: Ints) -> "Runs":
         """The same runs, where sentence `i` is number `numbers[i]` of a longer list."""
         return Runs(numbers[self.starts], numbers[self.stops - 1] + 1)
@@ -55,6 +58,9 @@ class Beads(NamedTuple):
     @property
     def target(self) -> Runs:
         return Runs(self.columns - MOVES[self.moves, 1], self.columns)
+
+    def moved(self, rows: int, columns: int) -> "Beads":
+        return self._replace(rows=self.rows + rows, columns=self.columns + columns)
 
     def take(self, wanted: Flags | Ints | slice) -> "Beads":
         return Beads(*(array[wanted] for array in self))  # type: ignore[arg-type]

@@ -2,24 +2,22 @@
 
 import logging
 
-import numpy as np
-
 from crosspair.arrays import Ints
 from crosspair.lexicon.lexicon import Lexicon
-from crosspair.lexicon.spelling import spelling_lexicon
-from crosspair.lexicon.stems import Stems
 from crosspair.resources import Resources
 from crosspair.sentences.beads import Beads
-from crosspair.sentences.learning import WordLearner
+from crosspair.sentences.job import Job
 from crosspair.sentences.result import SentenceAlignment
-from crosspair.sentences.search import prepare_search
 from crosspair.sentences.texts import SplitTexts
+from crosspair.sentences.verification import chance_of_translation
 from crosspair.text.corpus import Corpus
 from crosspair.workers import Workers
 
 logger = logging.getLogger(__name__)
 
 MIN_SCORE = 0.25
+_LONGEST_SENTENCE = 1500  # characters
+_UNBROKEN_SHARE = 0.2
 
 
 def align_paired_documents(
@@ -40,36 +38,31 @@ def align_paired_documents(
     `lexicon` is word evidence beyond that of `resources`. `language_tags`, such as `pt-BR`, go into a TMX file in
     place of the corpora's languages.
     """
-    workers = workers or Workers()
-    texts = (
-        SplitTexts.build(source, np.asarray(source_documents, np.int64), presplit, workers),
-        SplitTexts.build(target, np.asarray(target_documents, np.int64), presplit, workers),
-    )
-    usable = texts[0].has_text() & texts[1].has_text()
-    chosen = [np.flatnonzero(side.filled & usable[side.sentences.owners()]) for side in texts]
-    beads = _find_beads(texts, chosen, resources, lexicon, workers) if usable.any() else Beads.join([])
+    job = Job(source, target, source_documents, target_documents, presplit, workers or Workers())
+    for role, texts in zip(("source", "target"), job.texts, strict=True):
+        _warn_of_unbroken_text(role, texts)
+    beads = Beads.join([])
+    if job.has_sentences:
+        similarity = job.similarity(resources)
+        beads, features = job.find_beads(job.search(resources, lexicon), similarity)
+        if beads.size:
+            translated = chance_of_translation(features, beads, similarity)
+            beads = beads._replace(scores=beads.scores * translated).take(translated >= 0.5)
     kept = beads.take(beads.scores >= min_score)
-    runs = kept.source.renumber(chosen[0]), kept.target.renumber(chosen[1])
-    alignment = SentenceAlignment(texts, runs, kept.scores, language_tags)
+    alignment = SentenceAlignment(job.texts, job.runs(kept), kept.scores, language_tags)
     _summarise(alignment, beads, min_score)
     return alignment
 
 
-def _find_beads(
-    texts: tuple[SplitTexts, SplitTexts],
-    chosen: list[Ints],
-    resources: Resources,
-    lexicon: Lexicon | None,
-    workers: Workers,
-) -> Beads:
-    source, target = (side.corpus for side in texts)
-    stems = Stems(source.words), Stems(target.words)
-    lexicons = [spelling_lexicon(source.words, target.words), resources.lexicon_for(source, target)]
-    if lexicon is not None:
-        lexicons.append(lexicon.over(source.vocabulary, target.vocabulary))
-    sides = workers.map(lambda which: texts[which].side(chosen[which], stems[which], workers), range(2))
-    search = prepare_search(sides[0], sides[1], WordLearner(lexicons, *stems), workers)
-    return Beads.join([beads for beads, _ in workers.stream(search.align, search.pieces, "Aligning sentences")])
+def _warn_of_unbroken_text(role: str, texts: SplitTexts) -> None:
+    lengths = texts.sentences.ends - texts.sentences.starts
+    if lengths[lengths > _LONGEST_SENTENCE].sum() > _UNBROKEN_SHARE * lengths.sum():
+        name = texts.corpus.ids[texts.documents[texts.sentences.owners()[lengths.argmax()]]]
+        remedy = "Leave out --presplit." if texts.presplit else "Add punctuation or line breaks."
+        logger.warning(
+            f"The {role} {name!r} runs for {lengths.max():,} characters without a {'line' if texts.presplit else 'sentence'} "
+            f"end, and that can only be aligned as a whole. {remedy}"
+        )
 
 
 def _summarise(alignment: SentenceAlignment, beads: Beads, min_score: float) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from crosspair.arrays import Floats, Ints, spans
 from crosspair.sentences import side as kinds
 from crosspair.sentences.beads import Beads, Runs
-from crosspair.sentences.lattice import ALIGNING, BEADS, MOVES, SHAPES
+from crosspair.sentences.lattice import ALIGNING, MOVES, SHAPES
 from crosspair.sentences.side import ENDINGS, MARKS, OPENINGS, Side
 
 LENGTH_PADDING = 6.0  # letters
@@ -59,18 +59,22 @@ def spread_factor(lengths: Floats) -> Floats:
     return (0.4 + 55 / (lengths + LENGTH_PADDING)) ** 0.25
 
 
+def first_habits(source: Side, target: Side, anchors: Ints) -> Habits:
+    """The usual habits, with the relative length that the anchors show."""
+    return USUAL._replace(stretch=_typical(_stretches(source.lengths[anchors[:, 0]], target.lengths[anchors[:, 1]])))
+
+
 def learn_habits(source: Side, target: Side, beads: Beads, moves_made: Floats, searched: tuple[Runs, Runs]) -> Habits:
     """From one round's beads, its expected number of each move, and the sentences that it covered."""
-    counts = moves_made + _PRIOR_MOVES * _USUAL_MOVES * np.where(MOVES[:, 2] == ALIGNING, 1, 5)
+    counts = moves_made + _PRIOR_MOVES * _USUAL_MOVES
     moves = np.log(counts / np.bincount(MOVES[:, 2], counts)[MOVES[:, 2]])
     # However well the texts match elsewhere, any one document may hold a gap or a rare shape.
-    moves = np.maximum(moves, USUAL.moves - 3)
-    moves[BEADS + 2 :][MOVES[BEADS + 2 :, 2] != ALIGNING] = USUAL.moves[BEADS + 2 :][MOVES[BEADS + 2 :, 2] != ALIGNING]
+    moves = np.where(MOVES[:, 2] == ALIGNING, np.maximum(moves, USUAL.moves - 3), USUAL.moves)
 
     sure = beads.take(beads.scores > 0.5)
     lengths = sure.source.sums(source.lengths), sure.target.sums(target.lengths)
-    stretches = np.log((lengths[1] + LENGTH_PADDING) / (lengths[0] + LENGTH_PADDING))
-    stretch = float(np.median(np.append(stretches, [0.0] * 3)))
+    stretches = _stretches(*lengths)
+    stretch = _typical(stretches)
     deviations = np.abs(stretches - stretch) / (spread_factor(lengths[0]) * spread_factor(lengths[1]))
     spread = (1.35 * float(np.median(np.append(deviations, 0))) * sure.size + 20 * USUAL.spread) / (sure.size + 20)
 
@@ -78,6 +82,14 @@ def learn_habits(source: Side, target: Side, beads: Beads, moves_made: Floats, s
     endings = _learn_cues([side.endings for side in sides], beads, searched, USUAL.endings, at_end=True)
     openings = _learn_cues([side.openings for side in sides], beads, searched, USUAL.openings, at_end=False)
     return Habits(moves, stretch, max(spread, 0.06), endings, openings)
+
+
+def _stretches(source_lengths: Floats, target_lengths: Floats) -> Floats:
+    return np.log((target_lengths + LENGTH_PADDING) / (source_lengths + LENGTH_PADDING))
+
+
+def _typical(stretches: Floats) -> float:
+    return float(np.median(stretches)) * len(stretches) / (len(stretches) + 3) if len(stretches) else 0.0
 
 
 def _learn_cues(cues: list[Ints], beads: Beads, searched: tuple[Runs, Runs], usual: Cues, at_end: bool) -> Cues:

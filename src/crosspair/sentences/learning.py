@@ -16,9 +16,8 @@ from crosspair.sentences.words import Partners
 from crosspair.workers import Workers
 
 _SAME_MARK = 0.5
-_SEED_WORTH = 2.0  # in occurrences of the word
-_REACH = 14  # tokens either side of the diagonal
-_PASSAGE = 1  # beads
+_SEED_WORTH = 3.0  # in occurrences of the word
+_REACH = 11  # tokens either side of the diagonal
 _EM_STEPS = 2
 
 
@@ -56,15 +55,14 @@ class WordLearner:
         places = (np.arange(len(beads)) - source.bounds[beads]) * target.lengths[beads] // source.lengths[beads]
         first, stop = target.bounds[beads], target.bounds[beads + 1]
         starts, stops = np.maximum(first + places - _REACH, first), np.minimum(first + places + _REACH + 1, stop)
-        passages = Ragged(np.append(source.bounds[:-1:_PASSAGE], source.bounds[-1]), source.values)
         windows = Windows(starts.astype(np.int32), stops.astype(np.int32))
-        return associate(passages, target.values, windows, *self._names, workers)
+        return associate(source, target.values, windows, *self._names, workers)
 
 
 def _estimate(
     seeds: Partners, found: csr_array, explained: Side, runs: Runs, explaining: Side, other_runs: Runs
 ) -> Partners:
-    """EM under the model that scores beads. Each count leaves one occurrence out, so that no bead vouches for itself."""
+    """EM under the model that scores beads. Counts leave one occurrence out, so no bead vouches for itself."""
     prior = seeds.of_explained.matrix(found.shape[1])
     table = Sparse.of((prior.maximum(found) / 2).tocsr())
     owners = Ragged(table.bounds, table.columns).owners()

@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from crosspair.arrays import Floats, Ints
+from crosspair.arrays import Flags, Floats, Ints
 from crosspair.errors import OutputError
 from crosspair.formats.aligned_text import aligned_text_paths, write_aligned_text
 from crosspair.formats.files import format_of
 from crosspair.formats.links import Link, write_links
 from crosspair.formats.output import check_writable
-from crosspair.formats.table_output import one_line
 from crosspair.formats.tmx_output import Unit, write_tmx
 from crosspair.results import Table
 from crosspair.sentences.beads import Runs
@@ -24,7 +23,10 @@ _EXTENSIONS = ("", ".tsv", ".jsonl", ".xlsx", ".links", ".tmx", ".txt")
 
 
 class SentencePair(NamedTuple):
-    """Text without a partner has an empty other side, whose offset is None, and a score of 0."""
+    """Text without a partner has an empty other side, whose offset is None, and a score of 0.
+
+    A line break within the text is given as a space; the offsets lead to the original.
+    """
 
     source: str
     target: str
@@ -125,7 +127,7 @@ class SentenceAlignment(Table[SentencePair]):
             side.sentences.ends[runs.stops[present] - 1],
         )
         places = zip(self._layout.documents.tolist(), starts.tolist(), ends.tolist(), strict=True)
-        texts = [side.texts[document][start:end] for document, start, end in places]
+        texts = [_unbroken(side.texts[document][start:end]) for document, start, end in places]
         return texts, self._ids(which), np.where(present, starts, np.array(None)).tolist(), (ends - starts).tolist()
 
     def _numbers(self, which: int) -> list[tuple[int, ...]]:
@@ -140,7 +142,7 @@ class SentenceAlignment(Table[SentencePair]):
 
 def as_unit(pair: SentencePair) -> Unit:
     properties = {"x-score": f"{pair.score:.3f}", "x-source-id": pair.source_id, "x-target-id": pair.target_id}
-    return Unit(one_line(pair.source), one_line(pair.target), properties)
+    return Unit(pair.source, pair.target, properties)
 
 
 def check_sentence_output(path: Path | None, inputs: Iterable[Path] = ()) -> None:
@@ -157,7 +159,11 @@ def _checked_extension(path: Path) -> str:
     return format_of(path)
 
 
-def _covered(side: SplitTexts, runs: Runs) -> np.ndarray:
+def _unbroken(text: str) -> str:
+    return text if text.isprintable() else " ".join(filter(None, map(str.strip, text.splitlines())))
+
+
+def _covered(side: SplitTexts, runs: Runs) -> Flags:
     covered = np.zeros(len(side.sentences.starts), np.bool_)
     covered[runs.sentences()] = True
     return covered & side.filled

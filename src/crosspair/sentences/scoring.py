@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crosspair.arrays import Floats
+from crosspair.arrays import Floats, Ints
 from crosspair.jit import kernel
 from crosspair.sentences.band import Band
 from crosspair.sentences.habits import LENGTH_PADDING, Habits, spread_factor
@@ -13,22 +13,14 @@ from crosspair.sentences.side import Side
 from crosspair.sentences.words import Partners, explain
 
 _TAIL = 4.0  # degrees of freedom of the Student's t that relative length follows
-_HOPELESS = -14.0  # a length score below which a bead of several sentences is not tried
-
-
-class Weights(NamedTuple):
-    """The kinds of evidence overlap, so none counts in full."""
-
-    words: float = 0.4
-    length: float = 0.9
-    cues: float = 0.6
+# The kinds of evidence overlap, so none counts in full.
+_WORD_WEIGHT, _LENGTH_WEIGHT, _CUE_WEIGHT = 0.2, 0.9, 0.6
 
 
 class Model(NamedTuple):
     of_source: Partners  # explains source words
     of_target: Partners
     habits: Habits
-    weights: Weights
 
 
 class _Spans(NamedTuple):
@@ -42,20 +34,18 @@ class _Spans(NamedTuple):
 
 def score_moves(band: Band, source: Side, target: Side, model: Model) -> Floats:
     """At `[node, move]`, the score of arriving at that node by that move."""
-    habits, weights = model.habits, model.weights
+    habits = model.habits
     across = band.transposed()
     words = explain(across, target, source, model.of_source), explain(band, source, target, model.of_target)
-    spans = _spans(source, 0, habits, weights), _spans(target, 1, habits, weights)
-    facing = weights.cues * habits.endings.facing, weights.cues * habits.openings.facing
+    spans = _spans(source, 0, habits), _spans(target, 1, habits)
+    facing = _CUE_WEIGHT * habits.endings.facing, _CUE_WEIGHT * habits.openings.facing
     scores = np.full((band.size, len(MOVES)), IMPOSSIBLE, np.float32)
-    _score_beads(
-        band, across, source, target, *words, *spans, *facing, habits.moves, weights.words, weights.length, scores
-    )
+    _score_beads(band, across, source, target, *words, *spans, *facing, habits.moves, scores)
     _score_skips(band, source.pairs, target.pairs, spans[0].skips, spans[1].skips, habits.moves, scores)
     return scores
 
 
-def _spans(side: Side, which: int, habits: Habits, weights: Weights) -> _Spans:
+def _spans(side: Side, which: int, habits: Habits) -> _Spans:
     stops = np.arange(side.size + 1)[:, None]
     starts = np.maximum(stops - np.arange(1, LONGEST + 1), 0)
     running = np.append(0, np.cumsum(side.lengths, dtype=np.float64))
@@ -72,12 +62,12 @@ def _spans(side: Side, which: int, habits: Habits, weights: Weights) -> _Spans:
 
     joins = habits.endings.joined[which, side.endings[:-1]] + habits.openings.joined[which, side.openings[1:]]
     joined = np.append([0, 0], np.cumsum(joins))
-    scores = weights.length * length_scores + weights.cues * (joined[stops] - joined[starts + 1])
+    scores = _LENGTH_WEIGHT * length_scores + _CUE_WEIGHT * (joined[stops] - joined[starts + 1])
     pairs = np.append(-1, side.pairs)
     scores[(pairs[starts + 1] != pairs[stops]) | (stops - starts <= np.arange(LONGEST))] = IMPOSSIBLE
     skips = habits.endings.skipped[which, side.endings] + habits.openings.skipped[which, side.openings]
     shift = np.float32(habits.stretch * (1 - which))
-    return _Spans(log_lengths + shift, precisions, scores.astype(np.float32), weights.cues * skips)
+    return _Spans(log_lengths + shift, precisions, scores.astype(np.float32), _CUE_WEIGHT * skips)
 
 
 @kernel
@@ -93,8 +83,6 @@ def _score_beads(
     endings: Floats,
     openings: Floats,
     moves: Floats,
-    word_weight: float,
-    length_weight: float,
     scores: Floats,
 ) -> None:
     lows, highs, origins = band
@@ -120,14 +108,14 @@ def _score_beads(
                 off *= source_spans.precisions[row, a - 1] * target_spans.precisions[column, b - 1]
                 length = -(_TAIL + 1) / 2 * np.log(np.float32(1 + off * off / _TAIL))
                 cues = ending + openings[source.openings[row - a], target.openings[column - b]]
-                scores[node, move] = moves[move] + own + word_weight * words + length_weight * length + cues
+                scores[node, move] = moves[move] + own + _WORD_WEIGHT * words + _LENGTH_WEIGHT * length + cues
 
 
 @kernel
 def _score_skips(
     band: Band,
-    source_pairs: Floats,
-    target_pairs: Floats,
+    source_pairs: Ints,
+    target_pairs: Ints,
     source_skips: Floats,
     target_skips: Floats,
     moves: Floats,
@@ -151,7 +139,7 @@ def _score_skips(
 
 
 @kernel
-def _is_corner(source_pairs: Floats, target_pairs: Floats, row: int, column: int) -> bool:
+def _is_corner(source_pairs: Ints, target_pairs: Ints, row: int, column: int) -> bool:
     if row == len(source_pairs) or column == len(target_pairs):
         return row == len(source_pairs) and column == len(target_pairs)
     return bool(

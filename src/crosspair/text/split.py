@@ -73,8 +73,8 @@ def text_batches(texts: Sequence[str]) -> Iterator[Batch]:
     bounds = bounds_of(np.fromiter(map(len, texts), np.int64, len(texts)))
     cuts = np.flatnonzero(np.diff(bounds[:-1] // _BATCH_CHARACTERS)) + 1
     for first, stop in pairwise([0, *cuts.tolist(), len(texts)]):
-        # A CRLF is one break.
-        yield Batch(first, "".join(texts[first:stop]).replace("\r\n", " \n"), bounds[first : stop + 1] - bounds[first])
+        text = "".join(one.replace("\r\n", " \n") for one in texts[first:stop])  # a CRLF is one break
+        yield Batch(first, text, bounds[first : stop + 1] - bounds[first])
 
 
 def _in_batches(
