@@ -15,6 +15,8 @@ WEIGHTED = {
     "lex.f2e": "cat chat 0.75\ntomcat chat 0.25\ndog chien 1.0\nthe NULL 1\n",
     "fast_align.tsv": "<eps>\tthe\t0\nchat\tcat\t-0.287682\nchat\ttomcat\t-1.386294\nchien\tdog\t0\n",
     "excel.csv": "French;English;Weight\nchat;cat;0,75\nchat;tomcat;0,25\nchien;dog;1\n",
+    "edited.tsv": '"Target"\t"Source"\t"P source given target"\t"P target given source"\n'
+    '"cat"\t"chat"\t"1"\t"0.75"\n"tomcat"\t"chat"\t"1"\t"0.25"\n"dog"\t"chien"\t"1"\t"1"\n',
     "counts.tsv": "chat\tcat\t30\nchat\ttomcat\t10\nchien\tdog\t7\n",
 }
 UNWEIGHTED = {

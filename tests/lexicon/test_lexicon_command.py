@@ -74,9 +74,9 @@ def test_command_writes_the_lexicon_and_a_line_of_links_per_pair(run, tmp_path):
     (tmp_path / "a.fr").write_text(joined("{0}\n", pairs), "utf-8")
     (tmp_path / "a.en").write_text(joined("{1}\n", pairs) + "\n", "utf-8")
     done = run("lexicon", "a.fr", "a.en", "--links", "links.txt", cwd=tmp_path)
-    header, first, *_ = done.stdout.splitlines()
+    header, *entries = done.stdout.splitlines()
     assert header == "source\ttarget\tp_target_given_source\tp_source_given_target"
-    assert first.startswith("café\t")
+    assert next(entry for entry in entries if entry.startswith("noir\t")).startswith("noir\tblack\t")
     assert "left out 1 pair with words on one side only" in done.stderr
     links = (tmp_path / "links.txt").read_text().splitlines()
     assert (links[2], links[6:]) == ("0-0 1-2 2-1", ["", "1-0 2-1 4-2"])

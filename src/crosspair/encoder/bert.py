@@ -90,14 +90,14 @@ class Bert:
         return self._linear(pooled, "linear").tanh() if "linear.weight" in self._weights else pooled
 
     def _layer(self, name: str, wanted: Any, states: Any, present: Any) -> Any:
-        heads = (
+        query, key, value = (
             self._linear(given, f"{name}.attention.self.{role}")
             .unflatten(-1, (self._config["num_attention_heads"], -1))
             .transpose(1, 2)
             for role, given in (("query", wanted), ("key", states), ("value", states))
         )
-        attended = functional.scaled_dot_product_attention(*heads, present[:, None, None]).transpose(1, 2).flatten(2)
-        mixed = self._linear(attended, f"{name}.attention.output.dense").add_(wanted)
+        attended = functional.scaled_dot_product_attention(query, key, value, present[:, None, None])
+        mixed = self._linear(attended.transpose(1, 2).flatten(2), f"{name}.attention.output.dense").add_(wanted)
         mixed = self._norm(mixed, f"{name}.attention.output")
         inner = functional.gelu(self._linear(mixed, f"{name}.intermediate.dense"))
         return self._norm(self._linear(inner, f"{name}.output.dense").add_(mixed), f"{name}.output")

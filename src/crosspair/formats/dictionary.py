@@ -15,6 +15,7 @@ from crosspair.formats.table_input import read_rows
 LEXICON_HEADER = ("source", "target", "p_target_given_source", "p_source_given_target")
 """The signature of version 1. A later version changes it, and keeps a name that starts with `p_`."""
 
+_TITLE_ROWS = 3
 _NULL_WORDS = {"NULL", "<eps>"}
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _LANGUAGE_CODE = re.compile(r"[a-z]{2}([-_][a-z]{2,4})?", re.IGNORECASE)
@@ -46,20 +47,32 @@ def read_dictionary(path: Path, encoding: str | None = None) -> WeightedEntries 
     if mostly(lambda cells: len(cells) == 1 and _is_spaced_entry(cells[0].split())):
         sample = list(_split_at_spaces(sample))
         rows = _split_at_spaces(rows)
-    header = [cell.lower() for cell in sample[0][1] if cell]
-    if any(name.startswith("p_") for name in header[2:]):
-        if tuple(header) != LEXICON_HEADER:
-            raise InputError(
-                f"{path}: has the columns {', '.join(header)}, not those of a version 1 lexicon "
-                f"({', '.join(LEXICON_HEADER)}). If a later crosspair wrote it, upgrade."
-            )
-        return _weighted(chain(sample[1:], rows), 2, path)
+    if mostly(lambda cells: all(cell[:1] == cell[-1:] == '"' for cell in cells)):  # a spreadsheet's way with TSV
+        sample, rows = list(_unquoted(sample)), _unquoted(rows)
+    for at, (_, cells) in enumerate(sample[:_TITLE_ROWS]):
+        names = [re.sub(r"[ -]", "_", cell.lower()) for cell in cells]
+        if any(name.startswith("p_") for name in names) and not any(map(_NUMBER.fullmatch, names)) and len(names) > 2:
+            return _saved_lexicon(names, chain(sample[at + 1 :], rows), path)
     if mostly(_is_weighted_entry):
         return _weighted(chain(sample[not _is_weighted_entry(sample[0][1]) :], rows), 1, path)
     if mostly(lambda cells: any("|||" in cell for cell in cells) or "" in cells[1:-1]):
         return read_bitext(path, encoding)
-    heads_languages = extension == ".dic" and all(map(_LANGUAGE_CODE.fullmatch, header))  # Bitextor
+    heads_languages = extension == ".dic" and all(map(_LANGUAGE_CODE.fullmatch, sample[0][1]))  # Bitextor
     return pairs_in_rows(chain(sample[heads_languages:], rows), str(path), (None, None))
+
+
+def _saved_lexicon(header: list[str], rows: Iterable[Row], path: Path) -> WeightedEntries:
+    if sorted(filter(None, header)) != sorted(LEXICON_HEADER):
+        raise InputError(
+            f"{path}: has the columns {', '.join(header)}, not those of a version 1 lexicon "
+            f"({', '.join(LEXICON_HEADER)}). If a later crosspair wrote it, upgrade."
+        )
+    order = [header.index(name) for name in LEXICON_HEADER]
+    return _weighted(((number, [cells[at] for at in order if at < len(cells)]) for number, cells in rows), 2, path)
+
+
+def _unquoted(rows: Iterable[Row]) -> Iterator[Row]:
+    return ((number, [cell.strip('"') for cell in cells]) for number, cells in rows)
 
 
 def _split_at_spaces(rows: Iterable[Row]) -> Iterator[Row]:

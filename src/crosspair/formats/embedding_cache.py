@@ -34,15 +34,17 @@ class EmbeddingCache:
         rows = {text: self._unsaved[text, setting] for text in texts if (text, setting) in self._unsaved}
         with suppress(OSError, sqlite3.Error), self._connection() as database:
             for text in texts:
-                secret = _secret(text, setting)
-                found = database.execute("SELECT masked FROM embeddings WHERE key = ?", [secret.digest(_KEY_BYTES)])
+                key = _digest(text, setting, _KEY_BYTES)
+                found = database.execute("SELECT masked FROM embeddings WHERE key = ?", [key])
                 for (masked,) in found:
-                    rows[text] = np.frombuffer(_masked(masked, secret), "<f2")
+                    rows[text] = np.frombuffer(_masked(masked, text, setting), "<f2")
         return rows
 
     def put(self, rows: Mapping[str, Floats], setting: str) -> None:
-        secrets = ((_secret(text, setting), row.astype("<f2").tobytes()) for text, row in rows.items())
-        entries = [(secret.digest(_KEY_BYTES), _masked(row, secret)) for secret, row in secrets]
+        entries = [
+            (_digest(text, setting, _KEY_BYTES), _masked(row.astype("<f2").tobytes(), text, setting))
+            for text, row in rows.items()
+        ]
         try:
             with self._connection() as database:
                 database.executemany("INSERT OR IGNORE INTO embeddings VALUES (?, ?)", entries)
@@ -66,10 +68,11 @@ class EmbeddingCache:
             yield database
 
 
-def _secret(text: str, setting: str) -> "hashlib._VarLenHash":
-    return hashlib.shake_128(f"{setting}\n{text}".encode("utf-8", "surrogatepass"))
+def _digest(text: str, setting: str, size: int) -> bytes:
+    return hashlib.shake_128(f"{setting}\n{text}".encode("utf-8", "surrogatepass")).digest(size)
 
 
-def _masked(data: bytes, secret: "hashlib._VarLenHash") -> bytes:
-    mask = secret.digest(_KEY_BYTES + len(data))[_KEY_BYTES:]
+def _masked(data: bytes, text: str, setting: str) -> bytes:
+    """Masking twice gives the data back. The mask is the part of the digest that follows the key."""
+    mask = _digest(text, setting, _KEY_BYTES + len(data))[_KEY_BYTES:]
     return (np.frombuffer(data, np.uint8) ^ np.frombuffer(mask, np.uint8)).tobytes()

@@ -140,7 +140,7 @@ def _probabilities(candidates: Candidates, weights: dict[str, Floats]) -> Floats
 
 
 def _strongest_first(probabilities: Floats, words: Ints) -> Floats:
-    """Each word's likeliest pairs, until they add up to 1. Scaling them all would let many weak pairs sink a good one."""
+    """Each word's likeliest pairs, until they add up to 1. Scaling would let many weak pairs sink a good one."""
     order = np.lexsort((-probabilities, words))
     before = np.append(0, np.cumsum(probabilities[order], dtype=np.float64))
     used = np.empty(len(order))
@@ -151,7 +151,7 @@ def _strongest_first(probabilities: Floats, words: Ints) -> Floats:
 def _embedded(vectors: WordVectors, corpus: Corpus) -> _Words:
     rows, pieces = vectors.embed_with_pieces(corpus.words)
     # Numbers lie close together, yet none translates another.
-    numbers = np.flatnonzero(rows.any(1) & [not word[0].isdigit() for word in corpus.words]).astype(np.int32)
+    numbers = np.flatnonzero(rows.any(1) & np.array([not word[0].isdigit() for word in corpus.words])).astype(np.int32)
     rows = rows[numbers]
     rows -= rows.sum(0) / (len(rows) + CENTRING_WORDS)
     letters = np.array([len(word.encode()) for word in corpus.words])  # in bytes, so a Han character is no short word

@@ -18,7 +18,7 @@ from crosspair.text.corpus import Corpus
 from crosspair.workers import Workers
 
 ROUNDS = 5
-TENSION = 4.0  # how fast the prior falls away from the diagonal
+TENSION = 2.0  # how fast the prior falls away from the diagonal; the product of two posteriors doubles it
 NULL_ODDS = 0.08  # of a word that translates nothing
 REACH = 150  # tokens either side of the diagonal, which keeps a very long pair linear in time
 MIN_SHARE = 0.002  # of a word's count, for a pair to stay in the table
@@ -69,7 +69,7 @@ class WordAligner:
         counts = [np.zeros(size) for size in self._shape]
         pairs = 0
         for block in blocks():
-            pairs += np.count_nonzero(block[0].lengths * block[1].lengths)
+            pairs += int(np.count_nonzero(block[0].lengths * block[1].lengths))
             for total, side in zip(counts, block, strict=True):
                 total += np.bincount(side.values, minlength=len(total))
         self._rates = [total / max(total.sum(), 1) for total in counts]
