@@ -1,0 +1,101 @@
+"""TBX termbases: version 3 (`conceptEntry`) and the 2008 form (`martif`), which many tools still want."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from lxml import etree
+
+from crosspair.errors import InputError, OutputError
+from crosspair.formats.files import open_bytes
+from crosspair.formats.line_output import open_text_output
+from crosspair.formats.tmx_output import _attribute, _text
+from crosspair.text.language import primary_language
+
+_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_ORIGIN = "<fileDesc><sourceDesc><p>Made by crosspair</p></sourceDesc></fileDesc>"
+
+
+class Generation(NamedTuple):
+    root: str
+    attributes: str
+    entry: str
+    language: str
+    term: str
+
+
+GENERATIONS = {
+    2008: Generation("martif", 'type="TBX"', "termEntry", "langSet", "tig"),
+    3: Generation(
+        "tbx", 'type="TBX-Basic" style="dca" xmlns="urn:iso:std:iso:30042:ed-2"', "conceptEntry", "langSec", "termSec"
+    ),
+}
+
+Concept = dict[str, list[str]]  # terms by language tag, in lower case
+
+
+class Entry(NamedTuple):
+    """Each pair of values is source, then target."""
+
+    terms: tuple[str, str]
+    contexts: tuple[str, str]
+    note: str
+
+
+def read_tbx(path: Path) -> list[Concept]:
+    concepts = []
+    tags = [f"{{*}}{generation.entry}" for generation in GENERATIONS.values()]
+    with open_bytes(path) as stream:
+        try:
+            for _, entry in etree.iterparse(stream, tag=tags, resolve_entities=False, load_dtd=False, no_network=True):
+                concept: Concept = {}
+                for section in entry.iter("{*}langSet", "{*}langSec"):
+                    tag = (section.get(_XML_LANG) or section.get("lang", "")).strip().lower().replace("_", "-")
+                    terms = (" ".join("".join(term.itertext()).split()) for term in section.iter("{*}term"))
+                    concept.setdefault(tag, []).extend(filter(None, terms))
+                concepts.append(concept)
+                entry.clear()
+        except etree.XMLSyntaxError as error:
+            raise InputError(f"{path}: not well-formed TBX ({error.msg}).") from error
+    if not any(concepts):
+        raise InputError(f"{path}: has no term entries.")
+    return concepts
+
+
+def terms_in(concepts: list[Concept], language: str | None, path: Path, option: str) -> list[list[str]]:
+    """Each concept's terms in one language. `en` stands for every English, and `en-GB` too unless the file has it."""
+    tags = list(dict.fromkeys(tag for concept in concepts for tag in concept))
+    if language is None and len(set(map(primary_language, tags))) > 1:
+        raise InputError(f"{path}: holds {', '.join(tags)}. Choose a language with {option}.")
+    wanted = (language or primary_language(tags[0])).strip().lower().replace("_", "-")
+    exact = "-" in wanted and wanted in tags
+    chosen = [wanted] if exact else [tag for tag in tags if primary_language(tag) == primary_language(wanted)]
+    if not chosen:
+        raise InputError(f"{path}: has no terms in {language!r}, only in {', '.join(tags)}.")
+    return [[term for tag in chosen for term in concept.get(tag, [])] for concept in concepts]
+
+
+def check_version(version: int) -> None:
+    if version not in GENERATIONS:
+        raise OutputError(f"The TBX version is 2008 or 3, not {version}.")
+
+
+def write_tbx(path: Path, entries: Iterable[Entry], languages: tuple[str, str], version: int = 2008) -> None:
+    check_version(version)
+    root, attributes, entry, language, group = GENERATIONS[version]
+    tags = [_attribute(tag.strip().replace("_", "-")) for tag in languages]
+    with open_text_output(path) as stream:
+        stream.write(
+            f'<?xml version="1.0" encoding="UTF-8"?>\n<{root} {attributes} xml:lang="{tags[0]}">\n'
+            f"  <{root}Header>{_ORIGIN}</{root}Header>\n  <text>\n    <body>\n"
+        )
+        for number, (terms, contexts, note) in enumerate(entries, 1):
+            stream.write(f'      <{entry} id="c{number}">\n        <note>{_text(note)}</note>\n')
+            for tag, term, context in zip(tags, terms, contexts, strict=True):
+                example = f'<descrip type="context">{_text(context)}</descrip>' if context else ""
+                stream.write(
+                    f'        <{language} xml:lang="{tag}">'
+                    f"<{group}><term>{_text(term)}</term>{example}</{group}></{language}>\n"
+                )
+            stream.write(f"      </{entry}>\n")
+        stream.write(f"    </body>\n  </text>\n</{root}>\n")

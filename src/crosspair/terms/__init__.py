@@ -1,0 +1,1 @@
+"""Terminology: aligning term lists, and extracting glossaries from text."""

@@ -1,0 +1,125 @@
+"""How alike two strings or two vectors are, for many chosen pairs at once."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from crosspair.arrays import Floats, Ints, Ragged, bounds_of, spans
+from crosspair.jit import kernel
+from crosspair.retrieval.top_k import InvertedIndex
+from crosspair.workers import Workers, slices
+
+_LONGEST = 63  # bytes of a string that count, so that a row of the comparison fits one machine word
+_GRAM_SLOTS = 1 << 18
+_BUDGET = 2000
+_QUERIES = 4000
+
+Pairs = tuple[Ints, Ints]
+
+
+class Overlap(NamedTuple):
+    subsequence: Floats
+    prefix: Floats
+    shorter: Floats
+    longer: Floats
+
+    @property
+    def ratio(self) -> Floats:
+        return 2 * self.subsequence / np.maximum(self.shorter + self.longer, 1)
+
+
+def as_bytes(texts: Sequence[str]) -> Ragged:
+    encoded = [text.encode("utf-8", "replace")[:_LONGEST] for text in texts]
+    return Ragged(bounds_of(list(map(len, encoded))), np.frombuffer(b"".join(encoded), np.uint8).astype(np.int32))
+
+
+def overlap(left: Ragged, right: Ragged, rows: Ints, columns: Ints) -> Overlap:
+    """The longest common subsequence and prefix of each pair of byte strings, and the two lengths."""
+    found = np.empty((4, len(rows)), np.float32)
+    _overlap(left, right, rows.astype(np.int32), columns.astype(np.int32), np.zeros(256, np.int64), found)
+    return Overlap(*found)
+
+
+def cosines(left: Floats, right: Floats, rows: Ints, columns: Ints) -> Floats:
+    found = np.empty(len(rows), np.float32)
+    for part in slices(len(rows), 1024):  # small enough to stay in the processor's cache
+        found[part] = np.einsum("ij,ij->i", left[rows[part]], right[columns[part]])
+    return found
+
+
+def gram_vectors(left: Sequence[str], right: Sequence[str]) -> tuple[csr_array, csr_array]:
+    """Unit-length rows of weighted trigrams, for two lists of strings."""
+    texts = as_bytes([f" {text} " for text in (*left, *right)])
+    counts = texts.lengths - 2
+    starts = spans(texts.bounds[:-1], counts)
+    codes = sum(texts.values[starts + at].astype(np.int64) * factor for at, factor in enumerate((3721, 61, 1)))
+    grams = csr_array(
+        (np.ones(len(starts), np.float32), codes % _GRAM_SLOTS, bounds_of(counts)), (texts.rows, _GRAM_SLOTS)
+    )
+    grams.sum_duplicates()
+    grams.data = np.log((texts.rows + 100) / np.bincount(grams.indices)[grams.indices]).astype(np.float32)
+    grams = unit_length(grams)
+    return grams[: len(left)], grams[len(left) :]
+
+
+def unit_length(rows: csr_array) -> csr_array:
+    norms = np.sqrt(rows.multiply(rows).sum(1)).astype(np.float32)
+    scaled = rows.data / np.repeat(np.maximum(norms, 1e-9), np.diff(rows.indptr))
+    return csr_array((scaled.astype(np.float32), rows.indices, rows.indptr), rows.shape)
+
+
+def best_rows(queries: csr_array, rows: csr_array, count: int, workers: Workers) -> tuple[Ints, Ints, Floats]:
+    """Each query's `count` rows of highest dot product, best first: the query, the row and the product."""
+    index = InvertedIndex(rows)
+
+    def search(part: slice) -> tuple[Ints, Ints, Floats]:
+        hits = index.top_k(queries[part], count, _BUDGET)
+        return hits.queries + part.start, hits.documents, hits.scores
+
+    asked, found, scores = map(
+        np.concatenate, zip(*workers.map(search, slices(queries.shape[0], _QUERIES)), strict=True)
+    )
+    return asked, found, scores
+
+
+def united(pairs: Sequence[Pairs]) -> Pairs:
+    """Each pair once, in order."""
+    keys = np.sort(np.concatenate([rows.astype(np.int64) << 32 | columns for rows, columns in pairs]))
+    keys = keys[np.diff(keys, prepend=-1) > 0]
+    return (keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32)
+
+
+def looked_up(table: csr_array, rows: Ints, columns: Ints) -> Floats:
+    return table[rows, columns] if len(rows) and table.nnz else np.zeros(len(rows), np.float32)
+
+
+def best_of(groups: Ints, values: Floats, count: int) -> Floats:
+    """The highest value in each group, and at least 0."""
+    best = np.zeros(count, values.dtype)
+    np.maximum.at(best, groups, values)
+    return best
+
+
+@kernel
+def _overlap(left: Ragged, right: Ragged, rows: Ints, columns: Ints, masks: NDArray[np.int64], found: Floats) -> None:
+    """The subsequence is found a row at a time, with a bit for each byte of the left string."""
+    for pair in range(len(rows)):
+        start, other = left.bounds[rows[pair]], right.bounds[columns[pair]]
+        length, other_length = left.bounds[rows[pair] + 1] - start, right.bounds[columns[pair] + 1] - other
+        for at in range(length):
+            masks[left.values[start + at]] |= 1 << at
+        state = -1
+        for at in range(other_length):
+            matched = state & masks[right.values[other + at]]
+            state = (state + matched) | (state - matched)
+        common = prefix = 0
+        for at in range(length):
+            masks[left.values[start + at]] = 0
+            common += 1 - (state >> at & 1)
+        while prefix < min(length, other_length) and left.values[start + prefix] == right.values[other + prefix]:
+            prefix += 1
+        found[0, pair], found[1, pair] = common, prefix
+        found[2, pair], found[3, pair] = min(length, other_length), max(length, other_length)
