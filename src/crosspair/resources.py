@@ -61,6 +61,12 @@ class Resources:
         fitted = [fit_to_text(lexicon, name, source, target) for name, lexicon in self._lexicons]
         return Lexicon.merge([*fitted, *(lexicon_from_vectors(table, source, target) for table in self._tables)])
 
+    def dictionary_for(self, source: Corpus, target: Corpus) -> Lexicon:
+        """Only the dictionaries and bitexts, from source to target, with the entries that the corpora lack too."""
+        from crosspair.lexicon.dictionaries import facing
+
+        return Lexicon.merge([facing(lexicon, name, source, target) for name, lexicon in self._lexicons])
+
     @cached_property
     def _lexicons(self) -> list[tuple[str, Lexicon]]:
         from crosspair.lexicon.dictionaries import read_lexicon

@@ -45,6 +45,11 @@ def read_lexicon(path: Path, encoding: str | None = None, workers: Workers | Non
 
 def fit_to_text(lexicon: Lexicon, name: str, source: Corpus, target: Corpus) -> Lexicon:
     """The entries that apply to two corpora, turned the way that explains more of them, and numbered as they are."""
+    return facing(lexicon, name, source, target).over(source.vocabulary, target.vocabulary)
+
+
+def facing(lexicon: Lexicon, name: str, source: Corpus, target: Corpus) -> Lexicon:
+    """The whole lexicon, turned the way that explains more of two corpora. Says how much of them it covers."""
     # Names and stray foreign words stand for themselves, and so say nothing of the languages.
     sources, targets = np.array(lexicon.source_words, object), np.array(lexicon.target_words, object)
     telling = lexicon.keep(sources[lexicon.sources] != targets[lexicon.targets])
@@ -61,7 +66,7 @@ def fit_to_text(lexicon: Lexicon, name: str, source: Corpus, target: Corpus) -> 
         f"{len(fitted):,}",
         f"{len(lexicon):,}",
     )
-    return fitted
+    return lexicon
 
 
 def coverage(lexicon: Lexicon, source: Corpus, target: Corpus) -> list[float]:

@@ -59,21 +59,41 @@ class InvertedIndex:
         Only a query's most telling terms, about `budget` postings' worth, pick the documents; the scores are exact.
         `ranges` limits each query to the documents `start:stop`.
         """
-        count = queries.shape[0]
+        documents, scores = best_first(*self.pool(Sparse.of(queries), k, budget, ranges))
+        found = scores > 0
+        return Hits(np.nonzero(found)[0], documents[found], scores[found])
+
+    def pool(self, queries: Sparse, k: int, budget: int, ranges: Ints | None = None) -> tuple[Ints, Floats]:
+        """The documents and scores of `top_k` as a row for each query, in no order. Empty places score 0."""
+        count = len(queries.bounds) - 1
         if ranges is None:
             ranges = np.tile([0, self.document_count], (count, 1))
         k = min(k, self.document_count)
         documents, scores = np.zeros((count, k), np.int32), np.zeros((count, k), np.float32)
-        asked = Sparse.of(queries)
         sums, met = np.zeros(self.document_count, np.float32), np.empty(self.document_count + 1, np.int32)
-        plan = np.empty((np.diff(asked.bounds).max(initial=0), 3), np.int64)
+        plan = np.empty((np.diff(queries.bounds).max(initial=0), 3), np.int64)
         loads = np.empty(_PRIORITY_LEVELS, np.int64)
-        _search(asked, self.postings, ranges.astype(np.int64), budget, plan, loads, sums, met, documents, scores)
-        _complete(asked, self.rows, np.zeros(self.term_count, np.float32), documents, scores)
-        order = np.argsort(-scores, axis=1, kind="stable")
-        documents, scores = np.take_along_axis(documents, order, 1), np.take_along_axis(scores, order, 1)
-        found = scores > 0
-        return Hits(np.nonzero(found)[0], documents[found], scores[found])
+        _search(queries, self.postings, ranges.astype(np.int64), budget, plan, loads, sums, met, documents, scores)
+        self.rescore(queries, documents, scores)
+        return documents, scores
+
+    def rescore(self, queries: Sparse, documents: Ints, scores: Floats) -> None:
+        """Replace each positive score with the dot product of its row's query and its document."""
+        _complete(queries, self.rows, np.zeros(self.term_count, np.float32), documents, scores)
+
+
+def dot_products(queries: csr_array, documents: csr_array, chosen: Ints) -> Floats:
+    """Each query's product with the documents in its row of `chosen`."""
+    products, dense = np.ones(chosen.shape, np.float32), np.zeros(queries.shape[1], np.float32)
+    _complete(Sparse.of(queries), Sparse.of(documents), dense, chosen, products)
+    return products
+
+
+def best_first(documents: Ints, scores: Floats) -> tuple[Ints, Floats]:
+    """Both matrices, with each row in order of score."""
+    order = np.argsort(-scores, axis=1, kind="stable")
+    order += np.arange(len(order))[:, None] * order.shape[1]
+    return documents.take(order), scores.take(order)
 
 
 @kernel
