@@ -25,8 +25,11 @@ def dense_weights(collection, training, weighting, own_length=False):
     terms = sorted({word for text in training for word in text.split()})
     counts = np.array([[Counter(text.split())[term] for text in collection] for term in terms], float)
     frequencies = np.array([[sum(term in text.split() for text in training)] for term in terms])
-    if weighting == "tfidf":
-        weights = counts * np.log(len(training) / frequencies)
+    if weighting != "okapi":
+        smoothed = ((counts > 0) + np.log(np.maximum(counts, 1))) * (
+            1 + np.log((len(training) + 1) / (frequencies + 1))
+        )
+        weights = counts * np.log(len(training) / frequencies) if weighting == "ntc" else smoothed
         return weights / np.linalg.norm(weights, axis=0)
     lengths = np.array([len(text.split()) for text in collection])
     relative = 1 if own_length else lengths / lengths.mean()
@@ -60,7 +63,7 @@ def as_matrix(hits, shape):
     return csr_array((hits.scores, (hits.queries, hits.documents)), shape).toarray()
 
 
-@pytest.mark.parametrize("weighting", ["tfidf", "okapi"])
+@pytest.mark.parametrize("weighting", ["tfidf", "ntc", "okapi"])
 @pytest.mark.parametrize("method", ["vsm", "gvsm", "lsi", "ade"])
 @pytest.mark.parametrize("pairs", [None, 30, 90])
 def test_document_cosines_match_the_formulas(method, weighting, pairs):

@@ -10,6 +10,7 @@ import crosspair
 from crosspair.cli.console import printable
 from crosspair.cli import docs, terms
 from crosspair.cli.lexicon import lexicon
+from crosspair.cli.search import evaluate_search, index, search
 from crosspair.cli.sentences import evaluate_sentences, sentences
 from crosspair.errors import CrosspairError
 
@@ -19,10 +20,13 @@ evaluate = typer.Typer(no_args_is_help=True, help="Score a result against the ri
 app.command(epilog=docs.EXAMPLES)(docs.docs)
 app.command()(lexicon)
 app.command()(sentences)
+app.command()(index)
+app.command()(search)
 app.add_typer(terms.app, name="terms")
 evaluate.command("docs")(docs.evaluate_docs)
 evaluate.command("sentences")(evaluate_sentences)
 evaluate.command("terms")(terms.evaluate_terms)
+evaluate.command("search")(evaluate_search)
 app.add_typer(evaluate, name="evaluate")
 
 

@@ -41,9 +41,9 @@ def save_corpus(
         number_words(earlier.words, vocabulary)
         folder.parts |= {f"text {number}": shard for number, shard in enumerate(earlier.shards[:-1])}
         shards, pending = [*earlier.shards[:-1]], [earlier.shards[-1]]
-    numbered = [(block, number_words(block.tokens.words, vocabulary)) for block in corpus.blocks]
+    numbers = number_words(corpus.words, vocabulary)
     language = corpus.language
-    fresh = workers.stream(lambda item: _block_arrays(*item, language), numbered, "Splitting sentences")
+    fresh = workers.stream(lambda block: _block_arrays(block, numbers, language), corpus.blocks, "Splitting sentences")
     for arrays in _shards(pending, fresh):
         shards.append(folder.put(f"text {len(shards)}", arrays))
     folder.settings |= {"language": language if earlier is None else earlier.language, "shards": len(shards)}

@@ -19,18 +19,27 @@ from crosspair.jit import kernel
 from crosspair.retrieval.strings import Strings
 from crosspair.retrieval.terms import Stem, term_counts, terms_of
 from crosspair.retrieval.top_k import Hits
-from crosspair.retrieval.weighting import inverse_roots, saturated, scaled_rows, squared_lengths
+from crosspair.retrieval.weighting import inverse_roots, rarity, saturated, scaled_rows, squared_lengths
 from crosspair.workers import Workers, slices
 
 _BLOCK_QUERIES, _BLOCK_SCORES, _BLOCK_COLUMNS = 64, 1 << 24, 64
 _ROUNDING = 1e-6  # a cosine below this may well be 0
 
 
+def inverse_frequencies(frequencies: Ints, texts: int, weighting: str) -> Floats:
+    """The idf of Okapi, of SMART's ntc, or of `tfidf`, which is smoothed as in scikit-learn."""
+    if weighting == "okapi":
+        return rarity(frequencies, texts)
+    idf = np.log(texts / frequencies) if weighting == "ntc" else 1 + np.log((1 + texts) / (1 + frequencies))
+    return idf.astype(np.float32)
+
+
 def weighted(counts: csr_array, idf: Floats, weighting: str, lengths: Ints, mean_length: float | Ints) -> csr_array:
-    """SMART's ntc weights, or Okapi's."""
+    """`tfidf` takes the logarithms of the counts, `ntc` the counts themselves, and `okapi` saturates them."""
     if weighting == "okapi":
         counts = saturated(counts, lengths, mean_length)
-    matrix = csr_array((counts.data * idf[counts.indices], counts.indices, counts.indptr), counts.shape)
+    frequencies = 1 + np.log(counts.data) if weighting == "tfidf" else counts.data
+    matrix = csr_array((frequencies * idf[counts.indices], counts.indices, counts.indptr), counts.shape)
     return matrix if weighting == "okapi" else scaled_rows(matrix, inverse_roots(squared_lengths(matrix)))
 
 

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from crosspair.arrays import Ints, bounds_of
 from crosspair.formats.index_folder import Arrays
 
-_DECODED_PER_SEARCH = 40  # a binary search costs about as much as decoding this many strings
+# Fetching one string, or searching for one, costs about as much as decoding this many in a row.
+_DECODED_PER_LOOK_UP, _DECODED_PER_SEARCH = 8, 80
 
 
 def packed(name: str, strings: Sequence[str], searchable: bool = False) -> dict[str, NDArray[Any]]:
@@ -54,8 +55,9 @@ class Strings(Sequence[str]):
         return part[self._name][bounds[row] : bounds[row + 1]].tobytes().decode("utf-8", "surrogatepass")
 
     def take(self, numbers: Ints) -> list[str]:
-        source = self._all if 3 * len(numbers) > len(self) else self
-        return [source[number] for number in numbers.tolist()]
+        if "_all" in vars(self) or len(numbers) * _DECODED_PER_LOOK_UP > len(self):
+            return self._all[numbers].tolist()
+        return [self[number] for number in numbers.tolist()]
 
     def find(self, strings: Sequence[str]) -> Ints:
         """Each string's number, or -1. The strings were packed as searchable."""
@@ -66,9 +68,9 @@ class Strings(Sequence[str]):
         return np.array([n if self[n] == s else -1 for s, n in zip(strings, order[places], strict=True)], np.int32)
 
     @cached_property
-    def _all(self) -> list[str]:
-        return list(self)
+    def _all(self) -> NDArray[np.object_]:
+        return np.array(list(self), object)
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
-        return dict(zip(self._all, range(len(self)), strict=True))
+        return dict(zip(self._all.tolist(), range(len(self)), strict=True))

@@ -17,11 +17,11 @@ from crosspair.formats.files import format_of
 from crosspair.formats.index_folder import sparse_arrays
 from crosspair.formats.records import ReadOptions
 from crosspair.inputs import DataFrame, frame_rows, load_corpus
-from crosspair.retrieval.latent import Space, weighted
+from crosspair.retrieval.function_words import FUNCTION_WORDS
+from crosspair.retrieval.latent import Space, inverse_frequencies, weighted
 from crosspair.retrieval.strings import packed
 from crosspair.retrieval.svd import Svd, leading_svd
 from crosspair.retrieval.terms import Stem, term_counts, terms_of
-from crosspair.retrieval.weighting import rarity
 from crosspair.text.corpus import Corpus
 from crosspair.text.language import UNKNOWN
 from crosspair.text.tokenise import number_words
@@ -30,7 +30,7 @@ from crosspair.workers import Workers
 logger = logging.getLogger(__name__)
 
 METHODS = ("vsm", "gvsm", "lsi", "ade")
-WEIGHTINGS = ("tfidf", "okapi")
+WEIGHTINGS = ("tfidf", "ntc", "okapi")
 DIMENSIONS = 300
 MOST_PAIRS_AT_FULL_RANK = 5000
 MOST_VECTOR_ENTRIES = 400_000_000  # dimensions × training texts; finding them takes some 30 bytes each
@@ -54,7 +54,7 @@ class LatentMethod:
         if self.name not in METHODS:
             raise InputError(f"Unknown method {self.name!r}. Choose one of {', '.join(METHODS)}.")
         if self.weighting not in WEIGHTINGS:
-            raise InputError(f"Unknown weighting {self.weighting!r}. Choose {' or '.join(WEIGHTINGS)}.")
+            raise InputError(f"Unknown weighting {self.weighting!r}. Choose one of {', '.join(WEIGHTINGS)}.")
         if self.dimensions is not None and self.name not in ("lsi", "ade"):
             raise InputError(f"--dimensions is for lsi and ade; {self.name} uses every dimension.")
         if self.dimensions is not None and self.dimensions < 1:
@@ -146,11 +146,13 @@ def _describe(corpus: Corpus, weighting: str, stem: Stem) -> tuple[dict[str, Any
     term_of_word = number_words(terms_of(corpus.words, corpus.language, stem), terms)
     counts = term_counts(corpus.tokens, term_of_word, len(terms))
     frequencies = np.bincount(counts.indices, minlength=len(terms))
-    plain = np.log(len(corpus) / frequencies).astype(np.float32)
-    idf = rarity(frequencies, len(corpus)) if weighting == "okapi" else plain
+    idf = inverse_frequencies(frequencies, len(corpus), weighting)
+    stopped = FUNCTION_WORDS.get(corpus.language, frozenset()).intersection(corpus.vocabulary)
+    idf[term_of_word[[corpus.vocabulary[word] for word in stopped]]] = 0
     if not idf.any():
-        raise InputError("Every training text holds the same words, so tf-idf gives them no weight. Give more texts.")
+        raise InputError("No word tells the training texts apart, so none has any weight. Give more texts.")
     matrix = weighted(counts, idf, weighting, corpus.tokens.lengths, float(corpus.tokens.lengths.mean()))
+    matrix.eliminate_zeros()
     names = packed("terms", list(terms), searchable=True)
     return {**names, "idf": idf, **sparse_arrays("texts", Sparse.of(matrix))}, matrix
 

@@ -1,0 +1,91 @@
+"""The indexed words that are spelled much like a query's word: names, cognates and typing slips, in any script."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from anyascii import anyascii
+from scipy.sparse import csr_array
+
+from crosspair.arrays import Floats, Ints, Ragged, bounds_of
+from crosspair.formats.index_folder import Arrays, sparse_arrays, sparse_in
+from crosspair.lexicon.spelling import sounds_of
+from crosspair.retrieval.saved_index import SavedIndex
+from crosspair.retrieval.terms import term_counts
+from crosspair.retrieval.top_k import Hits, InvertedIndex
+from crosspair.retrieval.weighting import inverse_roots, scaled_rows, squared_lengths
+
+MOST_WORDS = 300_000
+CANDIDATES, BUDGET = 12, 10_000
+
+_LETTERS = 27  # and the edge of a word
+_TRIGRAMS = _LETTERS**3
+_CONSONANTS = str.maketrans("lpgjd", "rbkkt", "aeiouvh")
+HAN = re.compile("[\u3400-\u9fff]")
+_SCRIPTS = re.compile("[\x00-\u036f\u1e00-\u1eff]"), re.compile("[\u0590-\u08ff]"), HAN  # Latin, and without vowels
+
+
+def spelling_arrays(index: SavedIndex) -> Arrays:
+    numbers = np.argsort(-index.word_counts, kind="stable")[:MOST_WORDS].astype(np.int32)
+    sounds = _sounds(index.words.take(numbers))
+    numbers, sounds = numbers[[bool(sound) for sound in sounds]], list(filter(None, sounds))
+    inverted = InvertedIndex(_trigrams(sounds))
+    matrices = sparse_arrays("rows", inverted.rows) | sparse_arrays("postings", inverted.postings)
+    return {"words": numbers, **matrices}
+
+
+def spelled_alike(words: Sequence[str], arrays: Arrays) -> Hits:
+    """For each word, the numbers of the index's words that share most of its runs of letters."""
+    inverted = InvertedIndex.of(sparse_in(arrays, "rows"), sparse_in(arrays, "postings"))
+    hits = inverted.top_k(_trigrams(_sounds(words)), CANDIDATES, BUDGET)
+    return hits._replace(documents=arrays["words"][hits.documents])
+
+
+def spelling_features(words: tuple[Sequence[str], Sequence[str]], pairs: tuple[Ints, Ints]) -> list[Floats]:
+    """How alike pairs of words sound, from two lists and each pair's places in them. The first feature sums it up."""
+    from rapidfuzz.distance import Indel, Levenshtein, Prefix
+    from rapidfuzz.process import cpdist
+
+    def paired(lists: Iterable[Sequence[object]], dtype: type = object) -> list[Any]:
+        return [np.array(values, dtype)[places] for values, places in zip(lists, pairs, strict=True)]
+
+    spoken = list(map(_sounds, words))
+    sounds, skeletons = paired(spoken), paired(map(_skeletons, spoken))
+    lengths = paired([list(map(len, side)) for side in spoken], float)
+    shortest = np.minimum(*lengths)
+    opening = cpdist(*sounds, scorer=Prefix.similarity)
+    likeness, by_consonants = (cpdist(*forms, scorer=Indel.normalized_similarity) for forms in (sounds, skeletons))
+    written = cpdist(*paired(words), scorer=Levenshtein.normalized_similarity)
+    latin, abjad, han = (paired([_matching(script, side) for side in words], bool) for script in _SCRIPTS)
+    return [
+        *(likeness * (shortest > 0), by_consonants * (shortest > 0), written, written == 1),
+        *(np.log1p(opening), opening / np.maximum(shortest, 1), np.log1p(lengths[0]), np.log1p(lengths[1])),
+        *(latin[0] != latin[1], abjad[0] != abjad[1], han[0] != han[1]),
+    ]
+
+
+def _sounds(words: Sequence[str]) -> list[str]:
+    """Several Han characters may spell a foreign name by their sounds."""
+    spelled = [anyascii(word).lower() if len(word) > 1 and HAN.match(word) else word for word in words]
+    return [sound if len(sound) > 2 and sound.isalpha() else "" for sound in sounds_of(spelled)]
+
+
+def _skeletons(sounds: Sequence[str]) -> list[str]:
+    return "\n".join(sounds).translate(_CONSONANTS).split("\n")[: len(sounds)]
+
+
+def _matching(script: re.Pattern[str], words: Sequence[str]) -> list[bool]:
+    return [script.match(word) is not None for word in words]
+
+
+def _trigrams(sounds: Sequence[str]) -> csr_array:
+    """A unit-length row for each word: its runs of three letters, then those of its consonants."""
+    parts = []
+    for forms in sounds, _skeletons(sounds):
+        letters = np.frombuffer(f"`{'`'.join(forms)}`".encode("ascii"), np.uint8).astype(np.int32) - ord("`")
+        codes = (letters[:-2] * _LETTERS + letters[1:-1]) * _LETTERS + letters[2:]
+        rows = Ragged(bounds_of(list(map(len, forms))), codes[letters[1:-1] > 0])
+        parts.append(term_counts(rows, np.arange(_TRIGRAMS) + len(parts) * _TRIGRAMS, 2 * _TRIGRAMS))
+    counts = parts[0] + parts[1] * 0.7
+    return scaled_rows(counts, inverse_roots(squared_lengths(counts)))

@@ -1,0 +1,141 @@
+"""The default ranking: BM25 over translated terms, refined by sentences and by likeness to the best hit."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from crosspair.arrays import Flags, Floats, Ints, Ragged, Sparse, bounds_of, spans
+from crosspair.formats.index_folder import Arrays
+from crosspair.jit import kernel
+from crosspair.retrieval.saved_index import SavedIndex
+from crosspair.retrieval.terms import term_counts
+from crosspair.retrieval.top_k import Hits, best_first
+from crosspair.retrieval.weighting import inverse_roots, squared_lengths
+from crosspair.search.translation import Query
+from crosspair.text.split import Sentences
+from crosspair.workers import Workers, slices
+
+SPARE_HITS = 6
+# The postings that pick a query's documents in one shard. A translated query has about ten times the terms.
+LEAST_BUDGET, BUDGET_PER_DOCUMENT, BUDGET_PER_HIT, TRANSLATED_BUDGET = 3000, 0.06, 100, 10
+SENTENCE_HITS, SENTENCE_WEIGHT = 5, 0.25
+MOST_PULL = 0.9
+
+_BLOCK_HITS = 16_384
+
+
+def ranking_arrays(index: SavedIndex, shard: int) -> Arrays:
+    """The distinct terms of each sentence, and the factor that gives each document's weights a length of 1."""
+    text = index.shards[shard]
+    sentences = Sentences(text["sentences_bounds"], text["sentence_starts"], text["sentence_ends"])
+    tokens = Ragged(sentences.token_bounds(Ragged(text["tokens_bounds"], text["starts"])), text["tokens"])
+    terms = Sparse.of(term_counts(tokens, index.term_of_word, len(index.terms)))
+    rows = index.inverted[shard].rows
+    weights = rows.weights * index.rarity(index.document_frequencies)[rows.columns]
+    scales = inverse_roots(squared_lengths(rows._replace(weights=weights).matrix(len(index.terms))))
+    return {"terms_bounds": terms.bounds, "terms": terms.columns, "scales": scales}
+
+
+def term_weights(query: Query, index: SavedIndex) -> csr_array:
+    """A queries × terms matrix, whose product with a document's saturated frequencies is its score."""
+    senses = query.senses
+    frequencies = index.document_frequencies[senses.indices]
+    owners = np.repeat(np.arange(senses.shape[0]), np.diff(senses.indptr))
+    # A word is about as common as its translations, so a common word's rare translation says less than it seems to.
+    expected = np.bincount(owners, senses.data * frequencies)[owners] / np.bincount(owners, senses.data)[owners]
+    rarity = (index.rarity(frequencies) + index.rarity(np.maximum(frequencies, expected))) / 2
+    # The evidence in an unlikely translation shrinks more slowly than its probability.
+    weights = csr_array((np.sqrt(senses.data) * rarity, senses.indices, senses.indptr), senses.shape)
+    return csr_array(query.weights @ weights).sorted_indices()
+
+
+class Ranker:
+    def __init__(self, index: SavedIndex) -> None:
+        self._index = index
+        self._parts = [index.folder.parts[f"ranking {shard}"] for shard in range(len(index.shards))]
+        self._scales = np.concatenate([part["scales"] for part in self._parts])
+        self._squared_rarity = np.square(index.rarity(index.document_frequencies))
+        self._shards = list(zip(index.firsts[:-1].tolist(), index.inverted, strict=True))
+
+    def rank(self, queries: csr_array, translated: Flags, top: int, workers: Workers) -> Hits:
+        size = max(_BLOCK_HITS // (top + SPARE_HITS), 1)
+        groups = (np.flatnonzero(~translated), 1), (np.flatnonzero(translated), TRANSLATED_BUDGET)
+        blocks = [(rows[part], factor) for rows, factor in groups if len(rows) for part in slices(len(rows), size)]
+
+        def block(item: tuple[Ints, int]) -> Hits:
+            documents, scores = (array[:, :top] for array in self._rank(Sparse.of(queries[item[0]]), top, item[1]))
+            found = scores > 0
+            return Hits(np.repeat(item[0], found.sum(1)), documents[found], scores[found])
+
+        hits = Hits.join(workers.map(block, blocks, "Searching"))
+        return hits.take(np.argsort(hits.queries, kind="stable"))
+
+    def _rank(self, queries: Sparse, top: int, factor: int) -> tuple[Ints, Floats]:
+        k = top + SPARE_HITS
+        pools = []
+        for first, shard in self._shards:
+            budget = max(LEAST_BUDGET, int(BUDGET_PER_DOCUMENT * shard.document_count)) + BUDGET_PER_HIT * k
+            documents, scores = shard.pool(queries, k, factor * budget)
+            pools.append((documents + first, scores))
+        pooled = best_first(*(np.hstack(arrays) for arrays in zip(*pools, strict=True)))
+        documents, scores = (np.ascontiguousarray(array[:, :k]) for array in pooled)
+        weights, seen = np.zeros(len(self._squared_rarity), np.float32), SENTENCE_HITS
+        for (first, _), text, part in zip(self._shards, self._index.shards, self._parts, strict=True):
+            terms = Ragged(part["terms_bounds"], part["terms"])
+            _add_best_sentences(queries, text["sentences_bounds"], terms, first, seen, weights, documents, scores)
+        # Documents that are like the best hit move part of the way towards its score, and so never pass it.
+        places = np.arange(len(scores)), scores.argmax(1)
+        likeness = self._likeness(documents[places], documents, scores > 0)
+        return best_first(documents, scores + np.minimum(likeness, MOST_PULL) * (scores[places][:, None] - scores))
+
+    def _likeness(self, leaders: Ints, documents: Ints, wanted: Flags) -> Floats:
+        """The tf-idf cosine of each row's leader with the row's documents."""
+        asked = self._rows(leaders)
+        asked.weights[:] *= self._squared_rarity[asked.columns]
+        products = np.zeros(documents.shape, np.float32)
+        for first, shard in self._shards:
+            here = (wanted & (documents >= first) & (documents < first + shard.document_count)).astype(np.float32)
+            shard.rescore(asked, documents - first, here)
+            products += here
+        return products * self._scales[documents] * self._scales[leaders][:, None]
+
+    def _rows(self, documents: Ints) -> Sparse:
+        lengths = np.zeros(len(documents), np.int64)
+        found = []
+        for first, shard in self._shards:
+            here = np.flatnonzero((documents >= first) & (documents < first + shard.document_count))
+            starts = shard.rows.bounds[documents[here] - first]
+            lengths[here] = shard.rows.bounds[documents[here] - first + 1] - starts
+            found.append((here, spans(starts, lengths[here]), shard.rows))
+        rows = Sparse(bounds_of(lengths), np.empty(lengths.sum(), np.int32), np.empty(lengths.sum(), np.float32))
+        for here, entries, saved in found:
+            places = spans(rows.bounds[here], lengths[here]) if len(found) > 1 else slice(None)
+            rows.columns[places], rows.weights[places] = saved.columns[entries], saved.weights[entries]
+        return rows
+
+
+@kernel
+def _add_best_sentences(
+    queries: Sparse,
+    sentences: Ints,
+    terms: Ragged,
+    first: int,
+    count: int,
+    weights: Floats,
+    documents: Ints,
+    scores: Floats,
+) -> None:
+    """Give each query's first `count` hits a bonus for the weight that stands together in one sentence."""
+    for query in range(len(documents)):
+        for at in range(queries.bounds[query], queries.bounds[query + 1]):
+            weights[queries.columns[at]] = queries.weights[at]
+        for place in range(min(count, documents.shape[1])):
+            document, best = documents[query, place] - first, np.float32(0)
+            if scores[query, place] > 0 and 0 <= document < len(sentences) - 1:
+                for sentence in range(sentences[document], sentences[document + 1]):
+                    total = np.float32(0)
+                    for entry in range(np.uint64(terms.bounds[sentence]), np.uint64(terms.bounds[sentence + 1])):
+                        total += weights[np.uint32(terms.values[entry])]
+                    best = max(best, total)
+                scores[query, place] += SENTENCE_WEIGHT * best
+        for at in range(queries.bounds[query], queries.bounds[query + 1]):
+            weights[queries.columns[at]] = 0
