@@ -1,4 +1,4 @@
-"""Delimited text, as programs, spreadsheets and people save it."""
+"""Tables in delimited text or a workbook, as programs and people save them."""
 
 import csv
 from collections import Counter
@@ -7,7 +7,8 @@ from itertools import chain, islice
 from pathlib import Path
 
 from crosspair.errors import InputError
-from crosspair.formats.files import open_text
+from crosspair.formats.files import format_of, open_text
+from crosspair.formats.spreadsheet import sheet_rows
 
 _SAMPLE_LINES = 200
 _SEPARATORS = "\t;,|"
@@ -15,15 +16,18 @@ _SEPARATORS = "\t;,|"
 
 def read_rows(path: Path, encoding: str | None = None) -> Iterator[tuple[int, list[str]]]:
     """Each non-empty row with its line number, cells stripped. Title lines above the table are left out."""
+    rows = sheet_rows(path) if format_of(path) == ".xlsx" else _delimited_rows(path, encoding)
+    sample = list(islice(rows, _SAMPLE_LINES))
+    widths = [sum(map(bool, cells)) for _, cells in sample]
+    several_columns = sum(width > 1 for width in widths) * 2 >= len(widths)
+    first = next((at for at, width in enumerate(widths) if width > 1), 0) if several_columns else 0
+    yield from chain(sample[first:], rows)
+
+
+def _delimited_rows(path: Path, encoding: str | None) -> Iterator[tuple[int, list[str]]]:
     with open_text(path, encoding) as lines:
         head = list(islice(lines, _SAMPLE_LINES))
-        separator = _separator(head)
-        rows = _filled_rows(chain(head, lines), separator, path)
-        sample = list(islice(rows, _SAMPLE_LINES))
-        widths = [sum(map(bool, cells)) for _, cells in sample]
-        several_columns = sum(width > 1 for width in widths) * 2 >= len(widths)
-        first = next((at for at, width in enumerate(widths) if width > 1), 0) if several_columns else 0
-        yield from chain(sample[first:], rows)
+        yield from _filled_rows(chain(head, lines), _separator(head), path)
 
 
 def _separator(lines: list[str]) -> str:

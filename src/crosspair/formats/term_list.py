@@ -1,6 +1,7 @@
 """Terms from a text file, a table or a termbase: one list, or the pairs of a glossary."""
 
 import csv
+import re
 from collections.abc import Sequence
 from itertools import product, zip_longest
 from pathlib import Path
@@ -13,6 +14,12 @@ from crosspair.text.language import primary_language
 
 _TABLES = {".csv", ".tsv", ".xlsx"}
 _OPTIONS = {"source": "src", "target": "tgt"}
+# Headings that name a language. A lone code in capitals, such as IT, may be a term.
+_LANGUAGE = re.compile(
+    r"[a-z]{2}|(?i:[a-z]{2}[-_][a-z]{2}|arabic|chinese|czech|danish|dutch|english|finnish|french|german|greek|hungarian"
+    "|italian|japanese|korean|persian|polish|portuguese|russian|slovene|slovenian|spanish|swedish|turkish|ukrainian"
+    "|deutsch|español|français|italiano|nederlands|português|slovenščina)"
+)
 
 Rows = Sequence[Sequence[str]]
 
@@ -73,6 +80,10 @@ def columns_of(rows: Rows, choices: Sequence[Choice], name: str, headed: bool = 
     headed = headed or any(
         figures and heading[:1].isalpha() for figures, heading in zip(numeric, headings, strict=True)
     )
+    labels = [
+        column[0].strip() if len(columns) == 1 else heading for column, heading in zip(columns, headings, strict=True)
+    ]
+    headed = headed or all(_LANGUAGE.fullmatch(label) for label in labels if label)
     of_text = [at for at, column in enumerate(columns) if not numeric[at] and any(column[headed:])]
     listed = ", ".join(repr(column[0]) for column in columns if column[0])
     chosen: list[int] = []

@@ -2,7 +2,6 @@
 
 import logging
 import os
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -68,13 +67,15 @@ def align_terms(
         sources, targets, scores = align_by_evidence(*lists, words, resources, workers, pairs, many)
     order = np.argsort(-scores, kind="stable") if asked or many else choose(sources, targets, scores)
     kept = order[scores[order] >= min_score].tolist()
-    named: Callable[[int], tuple[str, str]]
-    named = asked[0].__getitem__ if asked else lambda at: (lists[0].texts[sources[at]], lists[1].texts[targets[at]])
+    named = [asked[0][at] if asked else (lists[0].texts[sources[at]], lists[1].texts[targets[at]]) for at in kept]
     if not kept:
         _explain_nothing(scores, min_score)
     logger.info("Found %s pairs among %s source and %s target terms.", *(f"{len(one):,}" for one in (kept, *lists)))
+    rows = [
+        TermPair(pair[0], pair[1], round(score, 6)) for pair, score in zip(named, scores[kept].tolist(), strict=True)
+    ]
     languages = src_lang or lists[0].language, tgt_lang or lists[1].language
-    return Glossary(TermPair, [TermPair(*named(at), round(float(scores[at]), 6)) for at in kept], languages)
+    return Glossary(TermPair, rows, languages)
 
 
 def _check_settings(method: str, lexicon: object, for_auto: object, for_aker: object) -> None:

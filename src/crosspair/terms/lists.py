@@ -58,7 +58,7 @@ def term_corpus(terms: Iterable[str], language: str | None, name: str) -> Corpus
         logger.warning(
             "%s: left out %s without a letter or digit, such as %r.", name, len(wordless), corpus.texts[wordless[0]]
         )
-        return Corpus.from_texts((corpus.texts[at] for at in np.flatnonzero(corpus.tokens.lengths)), language)
+        return Corpus.from_texts((corpus.texts[at] for at in np.flatnonzero(corpus.tokens.lengths).tolist()), language)
     return corpus
 
 

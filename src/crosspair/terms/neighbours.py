@@ -28,10 +28,7 @@ class Neighbours:
 
     @staticmethod
     def dense(left: Floats, right: Floats, count: int) -> "Neighbours":
-        left, right = (
-            unit_rows((rows - rows.sum(0) / (len(rows) + _CENTRING_DOUBT)) * rows.any(1)[:, None]).astype(np.float32)
-            for rows in (left, right)
-        )
+        left, right = _centred(left), _centred(right)
         hits = []
         for nearest in nearest_both_ways(left, right, _CROWD):
             asked, places = np.nonzero(nearest.cosines > 0)
@@ -48,6 +45,13 @@ class Neighbours:
     def absent(left_count: int, right_count: int) -> "Neighbours":
         nothing = np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.float32)
         return _from_hits(lambda rows, _: np.zeros(len(rows), np.float32), [nothing] * 2, (left_count, right_count), 0)
+
+
+def _centred(rows: Floats) -> Floats:
+    """Unit length again. A row of zeros stands for an unknown word, and stays so."""
+    centred = rows - rows.sum(0) / (len(rows) + _CENTRING_DOUBT)
+    centred[~rows.any(1)] = 0
+    return unit_rows(centred).astype(np.float32)
 
 
 def _from_hits(

@@ -1,6 +1,7 @@
 """The paper's 43 features of a pair of terms."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -53,8 +54,8 @@ class FeatureMaker:
         self, source: Corpus, target: Corpus, lexicon: Lexicon, preset: Preset, rules: Sequence[Rules] = ()
     ) -> None:
         languages = source.language, target.language
-        words: list[Sequence[str]] = [source.words, target.words]
-        entries = [lexicon.source_words, lexicon.target_words]
+        words: Sequence[Sequence[str]] = [source.words, target.words]
+        entries: Sequence[Sequence[str]] = [lexicon.source_words, lexicon.target_words]
         terms = [list(map(key_of, corpus.texts)) for corpus in (source, target)]
         self._tokens = source.tokens, target.tokens
         if preset.lemmas:
@@ -86,7 +87,7 @@ class FeatureMaker:
         terms = sources, targets
         tokens = [self._tokens[side].take(terms[side]) for side in (0, 1)]
         plain = cognate_scores(self._terms[0], self._terms[1], sources, targets)
-        found: Features = dict(zip(MEASURES, plain, strict=True))
+        found: dict[str, Any] = dict(zip(MEASURES, plain, strict=True))
         for side, (role, translated) in enumerate(zip(ROLES, self._translated(tokens), strict=True)):
             own, others, strings = tokens[side], terms[1 - side], self._respelled[side]
             scores = cognate_scores(strings, self._terms[1 - side], terms[side], others) if strings else plain

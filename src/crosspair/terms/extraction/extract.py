@@ -4,7 +4,7 @@ import logging
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -74,16 +74,14 @@ def extract_terms(
     if target is None or parallel:
         texts = _sides_of_bitext(source, target, languages, encoding)
         corpora = [Corpus.from_texts(side, language, workers) for side, language in zip(texts, languages, strict=True)]
-        words = resources.lexicon_for(*corpora)
+        words = resources.lexicon_for(corpora[0], corpora[1])
         glossary = glossary_of_bitext(
-            *corpora, words, workers, top=top, min_frequency=min_frequency, min_score=min_score
+            corpora[0], corpora[1], words, workers, top=top, min_frequency=min_frequency, min_score=min_score
         )
     else:
         options = ReadOptions(text_field, encoding=encoding)
-        given = zip((source, target), ("source", "target"), languages, strict=True)
-        corpora = [
-            _sentences(load_corpus(one, role, options, language, workers), workers) for one, role, language in given
-        ]  # type: ignore[arg-type]
+        given = zip((cast(Documents, source), target), ("source", "target"), languages, strict=True)
+        corpora = [_sentences(load_corpus(one, role, options, code, workers), workers) for one, role, code in given]
         words = whole_lexicon(lexicon, corpora[0], corpora[1], encoding, workers)
         glossary = _from_comparable(corpora, words, resources, workers, top, min_frequency, min_score)
     glossary.languages = src_lang or glossary.languages[0], tgt_lang or glossary.languages[1]
@@ -183,13 +181,13 @@ def _entry(sides: Sequence[Phrases], pair: _Pair, wordings: Sequence[Wording]) -
 
 
 def _sides_of_bitext(
-    source: object, target: object, languages: tuple[str | None, str | None], encoding: str | None
+    source: Any, target: Any, languages: tuple[str | None, str | None], encoding: str | None
 ) -> list[Sequence[str]]:
     given = [source] if target is None else [source, target]
     if target is None and isinstance(source, str | os.PathLike) and Path(source).is_dir():
         raise InputError(f"{source}: is a folder. Give a second collection, or else one bitext or TMX file.")
     if not any(isinstance(one, str | os.PathLike) for one in given) and target is not None:
-        columns = [list(one) for one in given]  # type: ignore[call-overload]
+        columns = [list(one) for one in given]
         if len(columns[0]) != len(columns[1]):
             raise InputError(
                 f"The lists have {len(columns[0]):,} and {len(columns[1]):,} texts, so they are not parallel."
