@@ -8,7 +8,7 @@ import typer
 
 import crosspair
 from crosspair.cli.console import printable
-from crosspair.cli import docs, terms
+from crosspair.cli import align, docs, reuse, terms
 from crosspair.cli.lexicon import lexicon
 from crosspair.cli.search import evaluate_search, index, search
 from crosspair.cli.sentences import evaluate_sentences, sentences
@@ -17,16 +17,19 @@ from crosspair.errors import CrosspairError
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 evaluate = typer.Typer(no_args_is_help=True, help="Score a result against the right answers.")
 
+app.command(epilog=align.EXAMPLES)(align.align)
 app.command(epilog=docs.EXAMPLES)(docs.docs)
 app.command()(lexicon)
 app.command()(sentences)
 app.command()(index)
 app.command()(search)
 app.add_typer(terms.app, name="terms")
+app.add_typer(reuse.app, name="reuse")
 evaluate.command("docs")(docs.evaluate_docs)
 evaluate.command("sentences")(evaluate_sentences)
 evaluate.command("terms")(terms.evaluate_terms)
 evaluate.command("search")(evaluate_search)
+evaluate.command("reuse")(reuse.evaluate_reuse)
 app.add_typer(evaluate, name="evaluate")
 
 

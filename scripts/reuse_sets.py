@@ -1,0 +1,173 @@
+"""Reuse planted in real parallel text, for fitting and tuning. None of it comes from `data/reuse`.
+
+Some innocent text shares its article with a source, so that a common subject alone has to be turned down.
+"""
+
+import gzip
+import json
+import random
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+
+from crosspair.formats.links import read_links
+from crosspair.formats.pairs import read_pairs
+from crosspair.formats.pan import Case
+from crosspair.sentences.align import align_sentences
+
+Pair = tuple[str, str]
+Article = list[Pair]
+Span = tuple[int, int]
+
+KINDS = ("whole", "whole", "shortened", "reordered", "reworded", "reworded")
+_CLAUSE = re.compile("(?<=[,،;:]) |(?<=，)")
+
+
+@dataclass
+class Planted:
+    suspicious: list[str] = field(default_factory=list)
+    sources: list[str] = field(default_factory=list)
+    cases: list[Case] = field(default_factory=list)
+    # For each suspicious and source document, the spans that translate each other.
+    beads: dict[tuple[int, int], list[tuple[Span, Span]]] = field(default_factory=lambda: defaultdict(list))
+
+
+def read_pools(data: Path, debian: Path) -> dict[str, list[Article]]:
+    """Articles as sentence pairs. `debian` holds the output of `../shared/tools/debian_corpora.py handbook LANGUAGE`."""
+    pools = {f"news-{ours}": _ntrex(data, ours, "en") for ours in ("nl", "ru", "sl", "zh")}
+    pools |= {
+        f"news-{ours}-{theirs}": _ntrex(data, ours, theirs)
+        for ours, theirs in [("zh", "ru"), ("sl", "nl"), ("ru", "nl")]
+    }
+    pools["wmt-de"] = _by_line(data / "docs" / "news-de")
+    german = _bitext(data, "mixed-de")
+    pools |= {
+        "parliament-de": _cut(german[:8600]),
+        "talks-de": _cut(german[8700:19700]),
+        "press-de": _cut(german[19800:]),
+    }
+    pools["health-fa"] = _cut(_bitext(data, "mixed-fa")[:2083], 18)
+    pools["handbook-ar"] = _aligned(debian / "handbook-ar")
+    pools["handbook-vi"] = _aligned(debian / "handbook-vi")
+    pools["novels-zh"] = _cut(
+        [pair for n in range(1, 7) for pair in _linked(data / "sentences" / "mac", f"dev00{n}", "zh", "en")]
+    )
+    pools["copied-en"] = [[(theirs, theirs) for _, theirs in article] for article in pools["press-de"]]
+    return pools
+
+
+def plant(articles: list[Article], suspicious: int, sources: int, rng: random.Random) -> Planted:
+    """Half of the suspicious documents get passages of sources. Hosts and sources never hold the same sentence."""
+    articles = rng.sample(articles, len(articles))
+    hosts, origins = articles[:suspicious], articles[suspicious : suspicious + sources]
+    bystanders = []
+    for number in rng.sample(range(len(hosts)), round(len(hosts) * 0.4 + rng.uniform(-0.4, 0.4))):
+        hosts[number], other = _parted(hosts[number], rng)
+        bystanders.append(other)
+    # Some sources lend their last lines to the host, so that a passage's neighbours are on its subject.
+    settings: dict[int, list[str]] = defaultdict(list)
+    for number, article in enumerate(origins):
+        if len(article) > 11 and rng.random() < 0.25:
+            origins[number], settings[number] = article[:-4], [ours for ours, _ in article[-4:]]
+    planted = Planted(sources=[" ".join(theirs for _, theirs in article) for article in origins + bystanders])
+    unused = [number for number, article in enumerate(origins) if len(article) > 3]
+    for number, host in enumerate(hosts):
+        pieces: list[str | int] = [ours for ours, _ in host]
+        for _ in range(min(rng.randint(1, 4), len(unused)) if number % 2 == 0 else 0):
+            at, source = rng.randint(0, len(pieces)), unused.pop()
+            pieces[at:at] = [*settings[source][:2], source, *settings[source][2:]]
+        text = ""
+        for piece in pieces:
+            text += (
+                piece if isinstance(piece, str) else _passage(planted, len(text), piece, origins[piece], rng)
+            ) + " "
+        planted.suspicious.append(text)
+    return planted
+
+
+def _passage(planted: Planted, offset: int, source: int, article: Article, rng: random.Random) -> str:
+    kind, size = rng.choice(KINDS), min(rng.choice([2, 3, 3, 4, 5, 6, 7, 8, 10, 13]), len(article))
+    first = rng.randint(0, len(article) - size)
+    chosen = list(range(first, first + size))
+    if sum(len(article[line][1]) for line in chosen) < 130:
+        return ""
+    if kind == "shortened" or (kind == "reworded" and rng.random() < 0.4):
+        chosen = [chosen[0], *(line for line in chosen[1:-1] if rng.random() > 0.33), chosen[-1]]
+    if kind == "reordered":
+        for _ in range(rng.choice([1, size // 2, 3 * size])):
+            at = rng.randrange(size - 1)
+            chosen[at : at + 2] = chosen[at + 1], chosen[at]
+    starts = [sum(len(theirs) + 1 for _, theirs in article[:line]) for line in range(first, first + size + 1)]
+    text, number = "", len(planted.suspicious)
+    for line in chosen:
+        ours = _reworded(article[line][0], article, line != chosen[-1], rng) if kind == "reworded" else article[line][0]
+        here = offset + len(text), offset + len(text) + len(ours)
+        planted.beads[number, source].append((here, (starts[line - first], starts[line - first + 1] - 1)))
+        text += ours + " "
+    span = starts[0], starts[-1] - 1 - starts[0]
+    planted.cases.append(Case(str(number), offset, len(text) - 1, str(source), *span, {"kind": kind}))
+    return text[:-1]
+
+
+def _reworded(sentence: str, article: Article, may_run_on: bool, rng: random.Random) -> str:
+    """Drops a clause, swaps words for others of the article, and joins or splits sentences."""
+    clauses = _CLAUSE.split(sentence)
+    if len(clauses) > 1 and rng.random() < 0.35:
+        del clauses[rng.randrange(len(clauses))]
+    if len(clauses) > 1 and rng.random() < 0.25:
+        at = rng.randrange(1, len(clauses))
+        clauses[at - 1 : at + 1] = clauses[at - 1][:-1] + ".", clauses[at][:1].upper() + clauses[at][1:]
+    others, share = [word for word in rng.choice(article)[0].split() if word.isalpha()], rng.uniform(0, 0.3)
+    words = (rng.choice(others) if others and rng.random() < share else word for word in " ".join(clauses).split())
+    text = " ".join(words)
+    ending = "," if may_run_on and rng.random() < 0.15 else text[-1:] if text[-1:] in '?!。"“”»' else "."
+    return text.rstrip(',،，;:.?!。"“”»') + ending
+
+
+def _parted(article: Article, rng: random.Random) -> tuple[Article, Article]:
+    """Two texts on one subject with no sentence in common."""
+    stride = rng.choice([1, 1, 2, 3, max(len(article) // 2, 1)])
+    halves = [[pair for line, pair in enumerate(article) if line // stride % 2 == half] for half in (0, 1)]
+    return halves[0], halves[1]
+
+
+def _ntrex(data: Path, ours: str, theirs: str) -> list[Article]:
+    files = (
+        (data / "news" / "ntrex" / f"{name}.txt").read_text("utf-8").splitlines() for name in ("doc_ids", ours, theirs)
+    )
+    return [[row[1:] for row in rows] for _, rows in groupby(zip(*files, strict=True), lambda row: row[0])]
+
+
+def _bitext(data: Path, name: str) -> list[Pair]:
+    with gzip.open(data / "bitext" / f"{name}-en.tsv.gz", "rt", encoding="utf-8", newline="\n") as lines:
+        return [tuple(line.rstrip("\n").split("\t")) for line in lines]
+
+
+def _cut(pairs: list[Pair], size: int = 28) -> list[Article]:
+    return [pairs[start : start + size] for start in range(0, len(pairs) - size, size)]
+
+
+def _by_line(folder: Path) -> list[Article]:
+    sides = []
+    for name in ("src", "tgt"):
+        with gzip.open(folder / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
+            sides.append({record["id"]: record["text"].split("\n") for record in map(json.loads, lines)})
+    return [
+        list(zip(sides[0][ours], sides[1][theirs], strict=True)) for ours, theirs in read_pairs(folder / "gold.tsv")
+    ]
+
+
+def _aligned(folder: Path) -> list[Article]:
+    files = folder / "src.jsonl.gz", folder / "tgt.jsonl.gz"
+    rows = [row for row in align_sentences(*files, pairs=folder / "gold.tsv") if row.source != row.target]
+    return _cut(list({row.target: (row.source, row.target) for row in rows if len(row.target) > 30}.values()), 20)
+
+
+def _linked(folder: Path, name: str, ours: str, theirs: str) -> list[Pair]:
+    here, there = ((folder / f"{name}.{language}").read_text("utf-8").splitlines() for language in (ours, theirs))
+    links = (link for link in read_links(folder / f"{name}.{ours}{theirs}") if link.source and link.target)
+    return [
+        ("".join(here[line] for line in link.source), " ".join(there[line] for line in link.target)) for link in links
+    ]

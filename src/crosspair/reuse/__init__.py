@@ -1,0 +1,1 @@
+"""Finds passages that were translated or copied from sources."""

@@ -1,0 +1,75 @@
+"""The library's face of `crosspair reuse detect`."""
+
+import logging
+
+from crosspair.errors import InputError
+from crosspair.formats.records import ReadOptions
+from crosspair.inputs import Documents, load_corpus
+from crosspair.resources import Lexicons, Name
+from crosspair.reuse.disguise import unmasked
+from crosspair.reuse.doubts import settle_doubts
+from crosspair.reuse.job import prepare
+from crosspair.reuse.languages import bridges, by_language
+from crosspair.reuse.passages import Match, matches_of, without_overlaps
+from crosspair.reuse.result import Checked, ReuseFindings
+from crosspair.reuse.side import Side
+from crosspair.reuse.sources import open_sources
+from crosspair.search.index import Index
+from crosspair.search.word_search import Evidence
+from crosspair.text.language import UNKNOWN
+from crosspair.workers import Progress, Workers
+
+logger = logging.getLogger(__name__)
+
+
+def detect_reuse(
+    suspicious: Documents,
+    sources: Documents | Index,
+    *,
+    suspicious_lang: str | None = None,
+    sources_lang: str | None = None,
+    lexicon: Lexicons | None = None,
+    vectors: Name | None = None,
+    encoder: Name | None = None,
+    min_score: float = 0.5,
+    text_field: str = "text",
+    id_field: str | None = None,
+    encoding: str | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> ReuseFindings:
+    """Find the passages of suspicious documents that are translated or copied from sources.
+
+    The sources are documents in one language or several, or a saved index. Where the evidence is too thin to judge,
+    the result's `caveat` says so, and a warning is logged.
+    """
+    if not 0 <= min_score <= 1:
+        raise InputError(f"--min-score must lie between 0 and 1, not {min_score}.")
+    workers, options = Workers(threads, progress), ReadOptions(text_field, id_field, encoding)
+    evidence = Evidence(lexicon, vectors, encoder, encoding)
+    origins = open_sources(sources, evidence, options, sources_lang, workers)
+    original = load_corpus(suspicious, "suspicious", options, suspicious_lang, workers)
+    checked = {id_: Checked(text, UNKNOWN, []) for id_, text in zip(original.ids, original.texts, strict=True)}
+    matches = []
+    for corpus in by_language(unmasked(original, suspicious_lang, workers), suspicious_lang, workers):
+        ours, unbridged = Side.build(corpus, workers), []
+        for theirs, given in origins.sides_for(ours):
+            engine, seeds = prepare(ours, theirs, given, workers)
+            findings = engine.find(seeds)
+            if origins.resources.encoder is not None:
+                findings = settle_doubts(engine, findings, origins.resources.encoder)
+            matches += matches_of(findings, ours, theirs, min_score)
+            if not bridges(given, corpus, theirs.corpus):
+                unbridged.append(theirs.corpus.language)
+        checked |= {id_: Checked(checked[id_].text, corpus.language, unbridged) for id_ in corpus.ids}
+    shown = [_as_written(match, checked[match.suspicious.id].text) for match in without_overlaps(matches)]
+    result = ReuseFindings(shown, checked, origins.count)
+    if result.caveat:
+        logger.warning("%s", result.caveat)
+    return result
+
+
+def _as_written(match: Match, text: str) -> Match:
+    """With any look-alike letters back in place."""
+    here = match.suspicious
+    return match._replace(suspicious=here._replace(text=text[here.offset : here.end]))
