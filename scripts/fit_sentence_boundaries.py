@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from sentence_sets import TuningSet, tuning_sets
+from sentence_sets import TuningSet, ciphered, tuning_sets
 
 from crosspair.arrays import Floats
 from crosspair.matching.calibration import Features
@@ -27,6 +27,7 @@ from crosspair.workers import Workers
 
 MODEL = "sentence-transformers/LaBSE"
 ERROR_COST = 3.0  # nats for each misplaced sentence; finite, since the gold path is not always in the lattice
+SKIP_MARGIN = 0.8  # nats by which a sentence's bead should beat leaving it out, since that loses text
 RIDGE = 0.5
 
 
@@ -70,6 +71,7 @@ def fit(examples: list[Example]) -> dict[str, float]:
             free = doubts.scores.copy()
             free[places] += table @ (weights / scale)
             guided = free - np.float32(ERROR_COST) * errors
+            free[:, BEADS:] += SKIP_MARGIN * errors[:, BEADS:]
             total += weight * (weigh_moves(doubts.band, free) - weigh_moves(doubts.band, guided))
             gradient = gradient + weight * (free[places] - guided[places]) @ table / scale
         return total, gradient
@@ -83,7 +85,8 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="../shared/data")
     sets = tuning_sets(parser.parse_args().data)
     resources = Resources(encoder=MODEL, workers=Workers(1))
-    plain, with_vectors = list(searches(sets, Resources())), list(searches(sets, resources))
+    plain = list(searches(sets + list(map(ciphered, sets[1::2])), Resources()))
+    with_vectors = list(searches(sets, resources))
     words = fit(
         [
             example(one, piece, *doubts_for_words(search, piece))

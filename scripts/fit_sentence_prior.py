@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from prior_fitting import save_prior
 from sentence_sets import (
+    CIPHER,
     FREE,
     LOSSY,
     ORDINARY,
@@ -37,11 +38,10 @@ from crosspair.text.corpus import Corpus
 from crosspair.workers import Workers
 
 MODEL = "sentence-transformers/LaBSE"
-TASKS = 900
+TASKS = 1400
 TRANSLATION_COSINE = 0.85  # two definitions of one thing often reach 0.8
+EMPHASIS = {"wikipedia": 3, "unrelated": 2}  # an invented pair does more harm than a missed one
 CLEAN = Damage((0.01, 0.01), (0.01, 0.01), 0, 0, 0)
-# Leaves no spelling in common, as between two scripts with no names or numbers to share.
-CIPHER = str.maketrans("abcdefghijklmnopqrstuvwxyz", "ფქღყშჩცძწჭხჯჰაბგდევზთიკლმნ", "0123456789")
 
 Bitext = list[tuple[str, ...]]
 
@@ -69,8 +69,8 @@ def draw_task(bitext: Bitext, chance: random.Random) -> tuple[str, list[TuningSe
     kinds = ["translated", "comparable", "unrelated"]
     if chance.random() < 0.75:
         size = chance.choice([1, 1, 2, 2, 3, 3, 4, 5, 7, 10, 15, 25, 40, 80, 150, 300])
-        # Two texts that someone names are far more often a translation than not.
-        kind = chance.choices(kinds, [6, 1, 2])[0]
+        # Two texts that someone names are more often a translation than not.
+        kind = chance.choices(kinds, [5, 1, 3])[0]
         return kind, [draw_document(kind, bitext, size, chance)]
     mix = chance.choice([(1, 0, 0), (8, 0, 1), (4, 1, 2), (1, 6, 1), (0, 0, 1)])
     longest = chance.choice([2, 5, 20])
@@ -105,7 +105,7 @@ def drawn_examples(data: Path, vectors: Resources, tasks: int, seed: int) -> Ite
     bitexts += [read_talks(data)] * 3 + [read_bitext(data, "europarl-fr")]
     for name in ("tatoeba-nl", "ui-fa", "lohelp-sl"):  # sorted in their files
         bitexts.append(chance.sample(read_bitext(data, name), 5000))
-    bitexts += [[(source.lower().translate(CIPHER), target) for source, target in one] for one in bitexts[8:10]]
+    bitexts += [[(source.translate(CIPHER), target) for source, target in one] for one in bitexts[8:10]]
     for _ in range(tasks):
         resources = vectors if chance.random() < 0.25 else Resources()
         yield from labelled(*draw_task(chance.choice(bitexts), chance), resources)
@@ -134,7 +134,9 @@ def fit(examples: list[Example], hidden: int = 16, ridge: float = 0.03) -> Prior
     names = list(examples[0].features)
     table = np.column_stack([np.concatenate([one.features[name] for one in examples]) for name in names])
     # A large task counts for more than a small one, but not in proportion.
-    weights = np.concatenate([np.full(len(one.right), len(one.right) ** -0.4) for one in examples])
+    weights = np.concatenate(
+        [np.full(len(one.right), len(one.right) ** -0.4 * EMPHASIS.get(one.kind, 1)) for one in examples]
+    )
     mean, spread = table.mean(0), table.std(0)
     network = MLPClassifier((hidden,), alpha=ridge, learning_rate_init=0.004, max_iter=60, tol=5e-4, random_state=0)
     network.fit((table - mean) / spread, np.concatenate([one.right for one in examples]), weights / weights.mean())

@@ -5,12 +5,14 @@ import random
 import re
 from functools import partial
 from pathlib import Path
+from string import ascii_letters, digits
 from typing import NamedTuple
 
 from crosspair.formats.links import read_links
 
 _CLAUSE = re.compile(r"(?<=[,;:،]) |(?<=[，；：])")
 _SENTENCE = re.compile(r"(?<=[a-zа-яäöüéčšž]{3}[.?!]) (?=[A-ZА-ЯÄÖÜ])|(?<=[。？！])(?=\w)")
+CIPHER = str.maketrans(ascii_letters, "ժէլփքրտոսծձցւչհպկնբգդեզթիմ" + "ժէլփքրտոսծձցւչհպկնբգդեզթիմ".upper(), digits)
 
 
 class TuningSet(NamedTuple):
@@ -81,6 +83,11 @@ def textberg_dev(folder: Path) -> list[TuningSet]:
         TuningSet("dev first half", source[:row], target[:column], gold[:middle]),
         TuningSet("dev second half", source[row:], target[column:], later),
     ]
+
+
+def ciphered(one: TuningSet) -> TuningSet:
+    """With no spelling in common, as between two scripts or in prose without names and numbers."""
+    return one._replace(name=f"{one.name}, ciphered", source=[line.translate(CIPHER) for line in one.source])
 
 
 def derive(name: str, pairs: list[tuple[str, ...]], foreign: list[tuple[str, ...]], damage: Damage) -> TuningSet:

@@ -4,22 +4,24 @@ import numpy as np
 
 from crosspair.arrays import Flags, Floats, Ints, Sparse
 from crosspair.jit import kernel
-from crosspair.sentences.side import Side
+from crosspair.sentences.side import KEPT_MARKS, Side
 
 _SMALL_DOCUMENT = 12  # sentences; such a pair is searched whole
 _MOST_PLACES = 40  # that a word may have in the other document and still vote
 _RIVALS = 24  # kept for each sentence, which matters where a text repeats itself
+_MARKS = len(KEPT_MARKS)  # punctuation is too common to vote
 _KNOWN_VOTES = 10.0
-_NEAR = 30
+_NEAR = 20  # sentences
+_COMPANY = 4
 
 
-def find_anchors(source: Side, target: Side, corners: Ints, partners: Sparse, known: Ints) -> Ints:
-    """Rising (row, column) pairs. `partners` translates source stems; `known` are pairs from an earlier round."""
+def find_anchors(source: Side, target: Side, corners: Ints, partners: Sparse, known: Ints, open_rows: Flags) -> Ints:
+    """Rising (row, column) pairs. `partners` translates source stems; only `open_rows` vote, beside `known` pairs."""
     points, votes = np.empty((_RIVALS * source.size, 2), np.int64), np.empty(_RIVALS * source.size, np.float32)
     word_count = max(int(target.words.max(initial=0)), int(partners.columns.max(initial=0))) + 1
     index = np.zeros((word_count, 2), np.int32), np.empty((len(target.words), 2), np.int32)
     tally = np.zeros(target.size, np.float32), np.empty(target.size, np.int32)
-    count = _vote(source, target, corners, partners, *index, *tally, points, votes)
+    count = _vote(source, target, corners, partners, open_rows, *index, *tally, points, votes)
     points = np.concatenate([points[:count], known])
     votes = np.concatenate([votes[:count], np.full(len(known), _KNOWN_VOTES, np.float32)])
     order = np.argsort(points[:, 0] * (target.size + 1) - points[:, 1], kind="stable")
@@ -30,11 +32,11 @@ def find_anchors(source: Side, target: Side, corners: Ints, partners: Sparse, kn
 
 
 def _supported(chain: Ints) -> Ints:
-    """The anchors that lie on about the same diagonal as a near neighbour, which chance seldom arranges."""
-    steps = np.diff(chain, axis=0)
+    """The anchors that lie with some near neighbours on about one diagonal, which chance seldom arranges."""
+    steps = np.diff(chain, axis=0, prepend=chain[:1])
     longer = steps.max(1, initial=0)
-    linked = (longer <= _NEAR) & (np.abs(steps[:, 0] - steps[:, 1]) <= 2 + longer // 3)
-    return chain[(np.append(linked, False) | np.append(False, linked))[: len(chain)]]
+    groups = np.cumsum((longer > _NEAR) | (np.abs(steps[:, 0] - steps[:, 1]) > 2 + longer // 3))
+    return chain[np.bincount(groups)[groups] >= _COMPANY]
 
 
 @kernel
@@ -43,6 +45,7 @@ def _vote(
     target: Side,
     corners: Ints,
     partners: Sparse,
+    open_rows: Flags,
     of_word: Ints,
     of_token: Ints,
     tally: Floats,
@@ -51,10 +54,10 @@ def _vote(
     votes: Floats,
 ) -> int:
     places, last_token, sentence_of, previous = 0, 1, 0, 1
-    count = 0
+    count, first_mark = 0, len(partners.bounds) - 1 - _MARKS
     for pair in range(len(corners) - 1):
         top, left, bottom, right = corners[pair, 0], corners[pair, 1], corners[pair + 1, 0], corners[pair + 1, 1]
-        if min(bottom - top, right - left) <= _SMALL_DOCUMENT:
+        if min(bottom - top, right - left) <= _SMALL_DOCUMENT or not open_rows[top:bottom].any():
             continue
         for column in range(left, right):
             for token in range(target.bounds[column], target.bounds[column + 1]):
@@ -64,9 +67,13 @@ def _vote(
                 of_word[word, last_token] = token
         most, least_votes = min(_MOST_PLACES, (right - left) // 6), 0.6 * np.log(right - left)
         for row in range(top, bottom):
+            if not open_rows[row]:
+                continue
             met_count, best = 0, np.float32(0)
             for token in range(source.bounds[row], source.bounds[row + 1]):
                 word = source.words[token]
+                if word >= first_mark:
+                    continue
                 for entry in range(partners.bounds[word], partners.bounds[word + 1]):
                     other = partners.columns[entry]
                     if not 0 < of_word[other, places] <= most:

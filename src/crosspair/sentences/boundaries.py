@@ -21,8 +21,8 @@ Similarity = Callable[[Beads], Floats]
 """Gives the encoder's cosine for the two sides of each bead."""
 
 _PLAUSIBLE = 1e-4
-_WORTH_ENCODING = 1e-3
-_ENCODING_BUDGET = 3.0  # times the text, in letters
+_WORTH_ENCODING = 2e-3
+_ENCODING_BUDGET = 2.5  # times the text, in letters
 _USUAL_COSINE = 0.8
 
 

@@ -5,9 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from crosspair.arrays import Floats, Ints
+from crosspair.jit import kernel
 from crosspair.sentences.band import Band
 from crosspair.sentences.beads import Beads
-from crosspair.sentences.lattice import BEADS, IMPOSSIBLE, best_path, weigh_moves
+from crosspair.sentences.lattice import BEADS, IMPOSSIBLE, MOVES, best_path, chances_of_skips, weigh_moves
+
+_LAST_RESORT = 30.0  # nats; such a skip stays possible, so that some path always gets through
 
 
 class Weighed(NamedTuple):
@@ -27,15 +30,11 @@ class Weighed(NamedTuple):
         return self._beads(*best_path(self.band, self.probabilities))
 
     def doubts(self, least: float) -> "Doubts":
-        """Drops the beads whose probability is below `least`. Those that then have a rival are in doubt."""
-        band = self.band
-        nodes, moves = np.divmod(np.flatnonzero(self.probabilities > least), self.scores.shape[1])
-        nodes, moves = nodes[moves < BEADS], moves[moves < BEADS]
-        scores = self.scores.copy()
-        scores[:, :BEADS] = IMPOSSIBLE
-        scores[nodes, moves] = self.scores[nodes, moves]
-        doubtful = self.probabilities[nodes, moves] < 1 - least
-        nodes, moves = nodes[doubtful], moves[doubtful]
+        """Drops the beads and skips whose probability is below `least`. Beads that then have a rival are in doubt."""
+        band, scores = self.band, self.scores.copy()
+        doubtful = np.empty(scores.size, np.int64)
+        count = _narrow(band, self.probabilities, *chances_of_skips(band, self.probabilities), least, scores, doubtful)
+        nodes, moves = np.divmod(doubtful[:count], len(MOVES))
         rows = np.searchsorted(band.origins + band.lows, nodes, "right") - 1
         return Doubts(self.band, scores, nodes, self._beads(rows, nodes - band.origins[rows], moves))
 
@@ -55,3 +54,32 @@ class Doubts(NamedTuple):
         scores = self.scores.copy()
         scores[self.nodes, self.beads.moves] += evidence
         return Weighed.of(self.band, scores)
+
+
+@kernel
+def _narrow(
+    band: Band,
+    probabilities: Floats,
+    rows_skipped: Floats,
+    columns_skipped: Floats,
+    least: float,
+    scores: Floats,
+    doubtful: Ints,
+) -> int:
+    lows, highs, origins = band
+    count = 0
+    for row in range(len(lows)):
+        for column in range(lows[row], highs[row] + 1):
+            node = origins[row] + column
+            for move in range(BEADS):
+                if probabilities[node, move] < least:
+                    scores[node, move] = IMPOSSIBLE
+                elif probabilities[node, move] < 1 - least:
+                    doubtful[count] = node * len(MOVES) + move
+                    count += 1
+            for move in range(BEADS, len(MOVES)):
+                if (MOVES[move, 0] and rows_skipped[row] < least) or (
+                    MOVES[move, 1] and columns_skipped[column] < least
+                ):
+                    scores[node, move] -= _LAST_RESORT
+    return count

@@ -58,10 +58,12 @@ def _warn_of_unbroken_text(role: str, texts: SplitTexts) -> None:
     lengths = texts.sentences.ends - texts.sentences.starts
     if lengths[lengths > _LONGEST_SENTENCE].sum() > _UNBROKEN_SHARE * lengths.sum():
         name = texts.corpus.ids[texts.documents[texts.sentences.owners()[lengths.argmax()]]]
-        remedy = "Leave out --presplit." if texts.presplit else "Add punctuation or line breaks."
+        kind, remedy = (
+            ("line", "Leave out --presplit") if texts.presplit else ("sentence", "Add punctuation or line breaks")
+        )
         logger.warning(
-            f"The {role} {name!r} runs for {lengths.max():,} characters without a {'line' if texts.presplit else 'sentence'} "
-            f"end, and that can only be aligned as a whole. {remedy}"
+            f"The {role} {name!r} runs for {lengths.max():,} characters without a {kind} "
+            f"end, and that can only be aligned as a whole. {remedy}."
         )
 
 

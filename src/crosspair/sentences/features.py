@@ -14,6 +14,7 @@ from crosspair.sentences.scoring import Model
 from crosspair.sentences.side import Side
 
 _NEAR = 18.0  # letters from the diagonal, at which a partner counts half
+_FACTORS = 32  # multiplied before a logarithm is taken; more could overflow
 _REPEATS = 8  # places of one word that are tried, which keeps a very long bead linear in time
 
 
@@ -71,6 +72,12 @@ def boundary_features(source: Side, target: Side, beads: Beads, model: Model) ->
 
 
 @kernel
+def _arctangent(x: float) -> float:
+    """Within 2% for x >= 0, and several times quicker."""
+    return np.pi / 2 * x * (x + 0.64) / (x * x + 1.28 * x + 1)
+
+
+@kernel
 def _match(
     explained: Side,
     starts: Ints,
@@ -92,31 +99,33 @@ def _match(
             earlier[token - first], last[explaining.words[token]] = last[explaining.words[token]], token - first
         opening, closing = explained.bounds[starts[bead]], explained.bounds[stops[bead]]
         length, share, information = letters[bead], 1 / (stop - first + 1), 1e-9
+        explained_weight, expected, product_anywhere, product_near = 0.0, 0.0, 1.0, 1.0
         for token in range(opening, closing):
             word, place = explained.words[token], (token - opening + 0.5) / (closing - opening) * length
             anywhere = near = 0.0
-            for entry in range(bounds[word], bounds[word + 1]):
-                other = last[columns[entry]]
+            for entry in range(np.uint64(bounds[word]), np.uint64(bounds[word + 1])):
+                other = last[np.uint32(columns[entry])]
+                if other < 0:
+                    continue
                 for _ in range(_REPEATS):
-                    if other < 0:
-                        break
                     support = weights[entry] * explaining.rarity[first + other] * share
                     distance = ((other + 0.5) / (stop - first) * length - place) / _NEAR
                     anywhere += support
                     near += support / (1 + distance * distance)
                     other = earlier[other]
+                    if other < 0:
+                        break
             missed, weight = unexplained[word], np.log(explained.rarity[token])
             information += weight
-            found[3, bead] += weight * (1 - missed)
+            expected += weight * (1 - missed)
             if anywhere:
-                near *= length / _NEAR / (np.arctan(place / _NEAR) + np.arctan((length - place) / _NEAR))
-                found[0, bead] += np.log1p(anywhere / missed)
-                found[1, bead] += np.log1p(near / missed)
-                found[2, bead] += weight * anywhere / (missed + anywhere)
-            if missed < 1:
-                found[0, bead] += np.log(missed)
-                found[1, bead] += np.log(missed)
-        found[2, bead] /= information
-        found[3, bead] /= information
+                near *= length / _NEAR / (_arctangent(place / _NEAR) + _arctangent((length - place) / _NEAR))
+                explained_weight += weight * anywhere / (missed + anywhere)
+            product_anywhere, product_near = product_anywhere * (missed + anywhere), product_near * (missed + near)
+            if token % _FACTORS == 0 or token == closing - 1:
+                found[0, bead] += np.log(product_anywhere)
+                found[1, bead] += np.log(product_near)
+                product_anywhere = product_near = 1.0
+        found[2, bead], found[3, bead] = explained_weight / information, expected / information
         for token in range(first, stop):
             last[explaining.words[token]] = -1

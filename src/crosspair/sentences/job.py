@@ -1,5 +1,10 @@
 """The steps from paired documents to beads."""
 
+import operator
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 import numpy as np
 
 from crosspair.arrays import Floats, Ints
@@ -13,7 +18,6 @@ from crosspair.sentences.beads import Beads, Runs
 from crosspair.sentences.boundaries import Similarity, settle
 from crosspair.sentences.learning import WordLearner
 from crosspair.sentences.search import Search, prepare_search
-from crosspair.sentences.side import Side
 from crosspair.sentences.texts import SplitTexts
 from crosspair.sentences.verification import own_features, with_company
 from crosspair.text.corpus import Corpus
@@ -46,15 +50,15 @@ class Job:
     def search(self, resources: Resources, lexicon: Lexicon | None = None) -> Search:
         source, target = (side.corpus for side in self.texts)
         stems = Stems(source.words), Stems(target.words)
-        lexicons = [spelling_lexicon(source.words, target.words), resources.lexicon_for(source, target)]
+        lexicons = [resources.lexicon_for(source, target)]
         if lexicon is not None:
             lexicons.append(lexicon.over(source.vocabulary, target.vocabulary))
-
-        def side(which: int) -> Side:
-            return self.texts[which].side(self._seen[which], stems[which], self._workers)
-
-        source_side, target_side = self._workers.map(side, range(2))
-        return prepare_search(source_side, target_side, WordLearner(lexicons, *stems), self._workers)
+        steps: list[Callable[[], Any]] = [
+            lambda: WordLearner([spelling_lexicon(source.words, target.words), *lexicons], *stems),
+            *(partial(self.texts[n].side, self._seen[n], stems[n], self._workers) for n in range(2)),
+        ]
+        learner, source_side, target_side = self._workers.map(operator.call, steps)
+        return prepare_search(source_side, target_side, learner, self._workers)
 
     def find_beads(self, search: Search, similarity: Similarity | None) -> tuple[Beads, Features]:
         """The best path's beads, and what tells whether each is a translation."""

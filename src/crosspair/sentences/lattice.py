@@ -42,9 +42,16 @@ def weigh_moves(band: Band, scores: Floats) -> float:
     return float(totals[-1, ALIGNING])
 
 
+def chances_of_skips(band: Band, probabilities: Floats) -> tuple[Floats, Floats]:
+    """The probability that the sentence before each row, and before each column, has no partner."""
+    skipped = np.zeros(len(band.lows)), np.zeros(band.highs[-1] + 1)
+    _sum_skips(band, probabilities, *skipped)
+    return skipped
+
+
 def best_path(band: Band, probabilities: Floats) -> tuple[Ints, Ints, Ints]:
     """The row and column where each chosen bead ends, and its move."""
-    skipped = np.zeros(len(band.lows)), np.zeros(band.highs[-1] + 1)
+    skipped = chances_of_skips(band, probabilities)
     path = np.empty((3, len(band.lows)), np.int64)
     count = _decode(band, probabilities, *skipped, np.empty(band.size), np.empty(band.size, np.int8), path)
     rows, columns, moves = path[:, :count][:, ::-1]
@@ -99,6 +106,19 @@ def _backward(band: Band, shares: Floats, visits: Floats) -> None:
 
 
 @kernel
+def _sum_skips(band: Band, probabilities: Floats, rows_skipped: Floats, columns_skipped: Floats) -> None:
+    lows, highs, origins = band
+    for row in range(len(lows)):
+        for column in range(lows[row], highs[row] + 1):
+            node = origins[row] + column
+            rows_skipped[row] += probabilities[node, BEADS]
+            columns_skipped[column] += probabilities[node, BEADS + 1]
+            for state in range(3):
+                rows_skipped[row] += probabilities[node, _MOVES_INTO[SOURCE_GAP, 0] + state]
+                columns_skipped[column] += probabilities[node, _MOVES_INTO[TARGET_GAP, 0] + state]
+
+
+@kernel
 def _decode(
     band: Band,
     probabilities: Floats,
@@ -110,14 +130,6 @@ def _decode(
 ) -> int:
     """A right bead gains one and a wrong bead loses one; a sentence wrongly left out loses one too."""
     lows, highs, origins = band
-    for row in range(len(lows)):
-        for column in range(lows[row], highs[row] + 1):
-            node = origins[row] + column
-            rows_skipped[row] += probabilities[node, BEADS]
-            columns_skipped[column] += probabilities[node, BEADS + 1]
-            for state in range(3):
-                rows_skipped[row] += probabilities[node, _MOVES_INTO[SOURCE_GAP, 0] + state]
-                columns_skipped[column] += probabilities[node, _MOVES_INTO[TARGET_GAP, 0] + state]
     for row in range(len(lows)):
         for column in range(lows[row], highs[row] + 1):
             node = origins[row] + column

@@ -21,6 +21,7 @@ class Model(NamedTuple):
     of_source: Partners  # explains source words
     of_target: Partners
     habits: Habits
+    hope: float = 0.0  # a bonus for each sentence that is aligned
 
 
 class _Spans(NamedTuple):
@@ -39,10 +40,19 @@ def score_moves(band: Band, source: Side, target: Side, model: Model) -> Floats:
     words = explain(across, target, source, model.of_source), explain(band, source, target, model.of_target)
     spans = _spans(source, 0, habits), _spans(target, 1, habits)
     facing = _CUE_WEIGHT * habits.endings.facing, _CUE_WEIGHT * habits.openings.facing
+    hoped = habits.moves + model.hope * MOVES[:, :2].sum(1)
     scores = np.full((band.size, len(MOVES)), IMPOSSIBLE, np.float32)
-    _score_beads(band, across, source, target, *words, *spans, *facing, habits.moves, scores)
-    _score_skips(band, source.pairs, target.pairs, spans[0].skips, spans[1].skips, habits.moves, scores)
+    _score_beads(band, across, source, target, *words, *spans, *facing, hoped, scores)
+    _score_skips(band, _corners(source, target), spans[0].skips, spans[1].skips, habits.moves, scores)
     return scores
+
+
+def _corners(source: Side, target: Side) -> Ints:
+    """For each row, the column at which a document pair or the piece ends there, or -1."""
+    corners = np.full(source.size + 1, -1)
+    rows = np.flatnonzero(np.diff(source.pairs)) + 1
+    corners[rows], corners[-1] = np.searchsorted(target.pairs, source.pairs[rows]), target.size
+    return corners
 
 
 def _spans(side: Side, which: int, habits: Habits) -> _Spans:
@@ -114,8 +124,7 @@ def _score_beads(
 @kernel
 def _score_skips(
     band: Band,
-    source_pairs: Ints,
-    target_pairs: Ints,
+    corners: Ints,
     source_skips: Floats,
     target_skips: Floats,
     moves: Floats,
@@ -130,22 +139,9 @@ def _score_skips(
                 if top < 0 or not lows[top] <= left <= highs[top]:
                     continue
                 score = moves[move]
-                if MOVES[move, 2] != ALIGNING and _is_corner(source_pairs, target_pairs, top, left):
+                if MOVES[move, 2] != ALIGNING and corners[top] == left:
                     if MOVES[move, 3] != ALIGNING:
                         continue
                     score = 0.0
                 score += source_skips[top] if top < row else target_skips[left] if left < column else 0.0
                 scores[origins[row] + column, move] = score
-
-
-@kernel
-def _is_corner(source_pairs: Ints, target_pairs: Ints, row: int, column: int) -> bool:
-    if row == len(source_pairs) or column == len(target_pairs):
-        return row == len(source_pairs) and column == len(target_pairs)
-    return bool(
-        row > 0
-        and column > 0
-        and source_pairs[row - 1] != source_pairs[row]
-        and target_pairs[column - 1] != target_pairs[column]
-        and source_pairs[row] == target_pairs[column]
-    )

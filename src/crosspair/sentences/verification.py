@@ -8,7 +8,6 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit
 
 from crosspair.arrays import Floats, Ints
 from crosspair.matching.calibration import Features, Prior
@@ -75,7 +74,7 @@ def chance_of_translation(features: Features, beads: Beads, similarity: Similari
         asked = np.flatnonzero(np.abs(log_odds) < _BEYOND_DOUBT + 2 * ~inside)
         support = 20 * (similarity(beads.take(asked)) - np.where(inside[asked], 0.45, 0.76))
         log_odds[asked] += support
-    return expit(log_odds)
+    return (1 + np.tanh(log_odds / 2)) / 2
 
 
 def _nearby_mean(values: Floats, pairs: Ints) -> Floats:
