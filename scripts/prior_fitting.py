@@ -31,7 +31,8 @@ class Example:
 
 
 class _Batch:
-    def __init__(self, examples: list[Example], names: list[str]) -> None:
+    def __init__(self, examples: list[Example], names: list[str], overlap_weight: float) -> None:
+        self.overlap_weight = overlap_weight
         sizes = [len(example.right) for example in examples]
         task = np.repeat(np.arange(len(examples)), sizes)
         self.task = torch.from_numpy(task)
@@ -52,18 +53,23 @@ class _Batch:
         totals = [lambda v, side=side: torch.zeros_like(v).index_add(0, side, v)[side] for side in self.sides]
         contested = (propagate(shifted.clamp(-LOG_ODDS_LIMIT, LOG_ODDS_LIMIT).exp(), *totals) + 1e-30).log()
         pairs = np.bincount(self.task.numpy(), contested.detach().sigmoid().numpy())
-        self.shifts = OVERLAP_WEIGHT * overlap_log_odds(pairs, self.smaller_side)
+        self.shifts = self.overlap_weight * overlap_log_odds(pairs, self.smaller_side)
         losses = torch.nn.functional.binary_cross_entropy_with_logits(contested, self.right, reduction="none")
         return (losses * self.weights).sum() / 1000
 
 
-def fit_prior(examples: list[Example], hidden: tuple[int, ...] = (32, 16), steps: int = 4000) -> Prior:
+def fit_prior(
+    examples: list[Example],
+    hidden: tuple[int, ...] = (32, 16),
+    steps: int = 4000,
+    overlap_weight: float = OVERLAP_WEIGHT,
+) -> Prior:
     torch.manual_seed(0)
     torch.set_num_threads(1)
     rng = random.Random(0)
     examples = [example for example in examples if len(example.right)]
     names = list(examples[0].features)
-    batches = [_Batch(group, names) for group in _groups(rng.sample(examples, len(examples)))]
+    batches = [_Batch(group, names, overlap_weight) for group in _groups(rng.sample(examples, len(examples)))]
     everything = torch.cat([batch.features for batch in batches])
     mean, spread = everything.mean(0), everything.std(0) + 1e-3
     for batch in batches:
@@ -83,7 +89,7 @@ def fit_prior(examples: list[Example], hidden: tuple[int, ...] = (32, 16), steps
     with torch.no_grad():
         layers[0].weight /= spread
         layers[0].bias -= layers[0].weight @ mean
-    return Prior(names, [(one.weight.detach().numpy().T, one.bias.detach().numpy()) for one in layers], OVERLAP_WEIGHT)
+    return Prior(names, [(one.weight.detach().numpy().T, one.bias.detach().numpy()) for one in layers], overlap_weight)
 
 
 def save_prior(prior: Prior, path: Path) -> None:

@@ -4,6 +4,7 @@ import random
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from crosspair.formats.pairs import read_pairs
 from crosspair.formats.readers import read_documents
@@ -35,8 +36,7 @@ class Pool:
         return Pool("news", [("\n".join(source), "\n".join(target)) for source, target, _ in articles])
 
 
-@dataclass(frozen=True)
-class Task:
+class Task(NamedTuple):
     sources: list[str]
     targets: list[str]
     pair_count: int  # source i translates target i below this
@@ -57,14 +57,11 @@ def draw_task(pools: list[Pool], rng: random.Random) -> Task:
     start = rng.randint(0, len(pairs) - size)
     chosen = pairs[start : start + size] if rng.random() < 0.6 else rng.sample(pairs, size)
     rest = sorted(set(pairs) - set(chosen))
-    known = rng.sample(rest, min(len(rest), int(10 ** rng.uniform(1.5, 3)))) if rng.random() < 0.25 else []
+    known = rng.sample(rest, min(len(rest), int(10 ** rng.uniform(1.5, 3)))) if rng.random() < 0.12 else []
 
     rng.shuffle(chosen)
-    overlap = rng.choice([0, 0.03, 0.1, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1])
-    kept = round(overlap * size)
-    split = kept + round((size - kept) * rng.uniform(0.1, 0.9))
-    sources = [source for source, _ in chosen[:split]]
-    targets = [target for _, target in chosen[:kept] + chosen[split:]]
+    overlap = rng.choice([0, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1])
+    sources, targets, kept, _ = _with_overlap(chosen, overlap, rng.uniform(0.1, 0.9))
     others = [other for other in pools if other.family != family]
     if others and rng.random() < 0.08:
         strangers = rng.choice(others).pairs
@@ -83,11 +80,35 @@ def draw_task(pools: list[Pool], rng: random.Random) -> Task:
     return task.reversed() if rng.random() < 0.4 else task
 
 
-def whole_task(pool: Pool, rng: random.Random) -> Task:
+def whole_task(pool: Pool, overlap: float, rng: random.Random) -> Task:
     """As much of a set as is quick to align, with its large families of near-duplicates."""
     pairs = rng.sample(pool.pairs, len(pool.pairs))
-    kept = min(8000, len(pairs) * 7 // 10)
-    split = kept + kept // 4
+    task = _with_overlap(pairs[:8000], overlap, 0.5)
+    return task._replace(targets=task.targets + [target for _, target in pairs[8000:]])
+
+
+def comparable_task(pools: list[Pool], rng: random.Random) -> Task:
+    """Pairs that share a subject and few sentences or none: each side keeps other lines of one document."""
+    family = rng.choice(sorted({pool.family for pool in pools} - {"ddtp"}) + ["news"] * 2)  # descriptions are too short
+    pool = rng.choice([pool for pool in pools if pool.family == family] or pools)
+    lined = [(source.split("\n"), target.split("\n")) for source, target in pool.pairs]
+    lined = [(here, there) for here, there in lined if len(here) == len(there) >= 6]
+    lined = rng.sample(lined, min(len(lined), int(10 ** rng.uniform(0.8, 3.2))))
+    titled, shared = rng.random(), rng.uniform(0, 0.15)
+    pairs = []
+    for here, there in lined:
+        draws = [0.5 if rng.random() < titled else 1] + [rng.random() for _ in here[1 : rng.randint(6, 24)]]
+        source = [line for line, draw in zip(here, draws, strict=False) if draw <= 0.5 + shared / 2]
+        target = [line for line, draw in zip(there, draws, strict=False) if draw >= 0.5 - shared / 2]
+        pairs.append(("\n".join(source), "\n".join(target)))
+    task = _with_overlap(pairs, rng.uniform(0.3, 1), rng.uniform(0.2, 0.8))
+    return task.reversed() if rng.random() < 0.4 else task
+
+
+def _with_overlap(pairs: list[Pair], overlap: float, lone_sources: float) -> Task:
+    """The first pairs keep both sides; of the rest, a share keep their source and the others their target."""
+    kept = round(overlap * len(pairs))
+    split = kept + round((len(pairs) - kept) * lone_sources)
     return Task(
         [source for source, _ in pairs[:split]], [target for _, target in pairs[:kept] + pairs[split:]], kept, []
     )

@@ -1,12 +1,14 @@
 """What a user adds to the evidence in the text itself: dictionaries, bitexts, word vectors and a sentence encoder."""
 
 import os
+import zlib
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from crosspair.errors import InputError
+from crosspair.formats.cache import fingerprint
 from crosspair.formats.files import checked_encoding, open_bytes
 from crosspair.formats.models import model_folder
 from crosspair.lexicon.lexicon import Lexicon
@@ -50,6 +52,18 @@ class Resources:
             tables.append(self.encoder.folder)
         self._tables = [_word_vectors(path, encoding) for path in dict.fromkeys(tables)]
         self.vectors: WordVectors | None = self._tables[0] if self._tables else None
+
+    @property
+    def files(self) -> list[Path]:
+        """The dictionaries and bitexts that were given by name."""
+        return [item for item in self._given if isinstance(item, Path)]
+
+    def fingerprint(self) -> list[object]:
+        """Changes when any of the resources does."""
+        places = [*self.files, *(table.path for table in self._tables)]
+        files = [file for place in places for file in (sorted(place.rglob("*")) if place.is_dir() else [place])]
+        held = (repr(item.to_frame().rows()).encode() for item in self._given if isinstance(item, Lexicon))
+        return [fingerprint(*files), self.encoder is not None, *map(zlib.crc32, held)]
 
     def lexicon_for(self, source: Corpus, target: Corpus) -> Lexicon:
         """All the word evidence that applies to two corpora, from source to target, numbered as their vocabularies."""

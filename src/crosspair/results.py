@@ -1,7 +1,7 @@
 """What every job returns: typed rows that turn into a data frame or a file."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_type_hints, overload
 
@@ -19,6 +19,10 @@ class Table(Sequence[Row], Generic[Row]):
     def __init__(self, row_type: type[Row], rows: Sequence[Row]) -> None:
         self.row_type = row_type
         self.rows = rows
+
+    @staticmethod
+    def of(row_type: type[Row], rows: Iterable[Sequence[Any]]) -> "Table[Row]":
+        return Table(row_type, [row_type(*row) for row in rows])
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 import crosspair
-from crosspair.cli.console import printable
 from crosspair.cli import align, docs, reuse, terms
+from crosspair.cli.console import printable
 from crosspair.cli.lexicon import lexicon
 from crosspair.cli.search import evaluate_search, index, search
 from crosspair.cli.sentences import evaluate_sentences, sentences

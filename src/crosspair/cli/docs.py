@@ -5,10 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from crosspair.cli import options
+from crosspair.cli import options, search
 from crosspair.cli.console import logger, reporting
 
 RESULTS = "More results"
+FADA = "FaDA"
 
 EXAMPLES = """Examples:
 
@@ -19,13 +20,17 @@ crosspair docs fr.jsonl.gz en.jsonl.gz --group-by host --unpaired rest.tsv -o pa
 crosspair docs fa/ en/ --vectors sentence-transformers/LaBSE --top 3 --explain"""
 
 
+def _fada(meaning: str) -> object:
+    return Option(help=meaning, rich_help_panel=FADA)
+
+
 def docs(
     source: options.SourceDocuments,
     target: options.TargetDocuments,
     output: options.Output = None,
     min_score: Annotated[
         float | None,
-        Option(min=0, max=1, help="Leave out pairs less likely than this to be right. Default: 0.5, or 0 with --top."),
+        Option(help="Leave out pairs less likely than this to be right. Default: 0.5, or 0 with --top."),
     ] = None,
     group_by: options.GroupBy = None,
     date_window: options.DateWindow = None,
@@ -46,6 +51,34 @@ def docs(
     lexicon: options.Lexicons = None,
     vectors: options.Vectors = None,
     encoder: options.Encoder = None,
+    translate_with: Annotated[
+        str | None,
+        Option(
+            metavar="COMMAND",
+            help="Translate the sources first with a program that reads lines and writes lines.",
+            rich_help_panel=options.EVIDENCE,
+        ),
+    ] = None,
+    method: Annotated[
+        str, Option(metavar="NAME", help="auto, or a published method: fada, jaccard, vsm, gvsm, lsi or ade.")
+    ] = "auto",
+    term_lambda: Annotated[float, _fada("λ in the term score: frequency against rarity.")] = 0.9,
+    query_share: Annotated[float, _fada("σ: the share of a document's words in its query.")] = 0.6,
+    translations: Annotated[int, _fada("M: translations for each word.")] = 7,
+    model_lambda: Annotated[float, _fada("λ in the language model: document against collection.")] = 0.9,
+    train_vectors: Annotated[
+        bool,
+        Option(
+            "--train-vectors", help="Rerank by word2vec trained on the targets, not --vectors.", rich_help_panel=FADA
+        ),
+    ] = False,
+    classes: Annotated[int, _fada("K: classes of word vectors.")] = 50,
+    alpha: Annotated[float, _fada("α: the text score against the vector score.")] = 0.9,
+    reranked: Annotated[int, _fada("n: candidates to rerank.")] = 10,
+    train: search.Train = None,
+    dimensions: search.Dimensions = None,
+    weighting: search.Weighting = None,
+    joint: search.Joint = False,
     src_lang: options.SourceLanguage = None,
     tgt_lang: options.TargetLanguage = None,
     text_field: options.TextField = "text",
@@ -58,10 +91,11 @@ def docs(
     from crosspair.formats.table_output import check_table_outputs
     from crosspair.text.language import prepare_identification
 
-    check_table_outputs([output, unpaired, save_lexicon], [source, target, *(lexicon or [])])
+    check_table_outputs([output, unpaired, save_lexicon], [source, target, *(lexicon or []), *(train or [])])
     if not quiet and not (src_lang and tgt_lang):
         prepare_identification()
     from crosspair.documents.align import align_documents
+    from crosspair.documents.published.fada import FadaSettings
 
     with reporting(quiet) as progress:
         pairs = align_documents(
@@ -75,6 +109,15 @@ def docs(
             lexicon=lexicon,
             vectors=vectors,
             encoder=encoder,
+            translate_with=translate_with,
+            method=method,
+            fada=FadaSettings(
+                term_lambda, query_share, translations, model_lambda, classes, alpha, reranked, train_vectors
+            ),
+            train=train,
+            dimensions=dimensions,
+            weighting=weighting,
+            joint=joint,
             src_lang=src_lang,
             tgt_lang=tgt_lang,
             text_field=text_field,

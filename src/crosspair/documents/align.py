@@ -1,20 +1,30 @@
 """`align_documents`: reads two collections, and pairs their documents by one of the methods."""
 
 import logging
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from crosspair.documents import auto
 from crosspair.documents.duplicates import Duplicates
+from crosspair.documents.matches import COPY, LIKELY, TRANSLATION
+from crosspair.documents.method import Method
+from crosspair.documents.published.fada import FadaSettings
 from crosspair.documents.result import DocumentPairs, Workings
 from crosspair.documents.scope import Limits, Scope, scope_of
 from crosspair.errors import InputError
 from crosspair.formats.records import ReadOptions
+from crosspair.formats.translator import translate
 from crosspair.inputs import Documents, load_corpus
+from crosspair.lexicon.lexicon import Lexicon
 from crosspair.resources import Lexicons, Name, Resources
 from crosspair.workers import Progress, Workers
 
-logger = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    from crosspair.retrieval.training import Training
 
-LIKELY = 0.5
+logger = logging.getLogger(__name__)
 
 
 def align_documents(
@@ -29,6 +39,13 @@ def align_documents(
     lexicon: Lexicons | None = None,
     vectors: Name | None = None,
     encoder: Name | None = None,
+    translate_with: str | Sequence[str] | None = None,
+    method: str = "auto",
+    fada: FadaSettings | None = None,
+    train: "Training | None" = None,
+    dimensions: int | None = None,
+    weighting: str | None = None,
+    joint: bool = False,
     src_lang: str | None = None,
     tgt_lang: str | None = None,
     text_field: str = "text",
@@ -39,31 +56,52 @@ def align_documents(
 ) -> DocumentPairs:
     """Pair each source with at most one target, best first, leaving out pairs less likely than `min_score` (0.5).
 
-    With `top`, give each source's best few candidates instead, however unlikely. A string is a path; texts come in lists.
+    With `top`, or by a published `method`, each source gets its best candidates instead, however poor.
+    A string is a path; texts come in lists.
     """
+    chosen = Method(method.lower(), fada or FadaSettings(), train, dimensions, weighting, joint)
+    chosen.check(bool(lexicon), vectors is not None, encoder is not None, translate_with is not None)
     if top is not None and top < 1:
         raise InputError(f"--top must be at least 1, not {top}.")
+    if chosen.name == "auto" and not 0 <= (min_score or 0) <= 1:
+        raise InputError(f"--min-score must be from 0 to 1, not {min_score}.")
     workers = Workers(threads, progress)
     resources = Resources(lexicon, vectors, encoder, encoding=encoding, workers=workers)
     limits = Limits(group_by, date_window, date_field)
     options = ReadOptions(text_field, id_field, encoding, limits.fields())
     sides = (source, "source", options, src_lang), (target, "target", options, tgt_lang)
-    corpora = workers.map(lambda side: load_corpus(*side, workers), sides)
-    scope = scope_of(*corpora, limits, workers)
-    pairs = pair_documents(scope, resources, workers, min_score, top)
+    sources, targets = workers.map(lambda side: load_corpus(*side, workers), sides)
+    if translate_with is not None:
+        sources = sources.rewritten(translate(sources.texts, translate_with), tgt_lang, workers)
+    scope = scope_of(sources, targets, limits, workers)
+
+    if chosen.name == "auto":
+        pairs = pair_documents(scope, resources, workers, min_score, top, translated=translate_with is not None)
+    else:
+        found = chosen.published(scope, resources, top or 1, options, workers)
+        kept = found if min_score is None else found.keep(found.scores >= min_score)
+        pairs = DocumentPairs(kept.best_first(), Workings(scope, None, found, Lexicon.empty(), workers))
     if doubt := pairs.doubt():
         logger.warning(doubt)
     return pairs
 
 
 def pair_documents(
-    scope: Scope, resources: Resources, workers: Workers, min_score: float | None = None, top: int | None = None
+    scope: Scope,
+    resources: Resources,
+    workers: Workers,
+    min_score: float | None = None,
+    top: int | None = None,
+    *,
+    translated: bool = False,
 ) -> DocumentPairs:
+    """The default method. If the sources are machine `translated`, a word-for-word match is no mere copy."""
     given = resources.lexicon_for(scope.source, scope.target)
     duplicates = Duplicates.of(scope)
     candidates = auto.score_candidates(scope, duplicates, given, resources, top or 1, workers)
+    if translated:
+        candidates = candidates._replace(kinds=np.where(candidates.kinds == COPY, TRANSLATION, candidates.kinds))
     chosen = auto.top(candidates, duplicates, top) if top else auto.one_to_one(candidates, duplicates)
     least = min_score if min_score is not None else 0.0 if top else LIKELY
-    return DocumentPairs(
-        chosen.keep(chosen.scores >= least).best_first(), Workings(scope, duplicates, candidates, given, workers)
-    )
+    workings = Workings(scope, duplicates, candidates, given, workers)
+    return DocumentPairs(chosen.keep(chosen.scores >= least).best_first(), workings)

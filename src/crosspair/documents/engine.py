@@ -13,7 +13,7 @@ from crosspair.documents.evidence import Evidence, Learner
 from crosspair.documents.features import pair_features, with_context
 from crosspair.documents.side import Side
 from crosspair.lexicon.lexicon import Lexicon
-from crosspair.matching.calibration import Features, Prior, joined
+from crosspair.matching.calibration import Features, Prior, joined, overlap_log_odds
 from crosspair.matching.one_to_one import choose
 from crosspair.workers import Workers, slices
 
@@ -60,6 +60,7 @@ class Engine:
         self._finder = Finder(source, target, ranges)
         self.learner = Learner(source, target, seed, workers)
         self._partners = np.full(len(source), -1)  # in the pairs that the evidence was learned from
+        self._overlap = 0.0
         postings = max(1500, len(target) // 40)
         self._glance = Effort(postings, max(12, fewest), max(2, fewest), max(6, fewest))
         self._scrutiny = Effort(12 * postings, max(40, fewest), max(2, fewest), max(24, fewest))
@@ -88,6 +89,7 @@ class Engine:
                 evidence = self.learner.from_pairs(sure.sources, sure.targets, evidence.lexicon)
                 self._partners[:] = -1
                 self._partners[sure.sources] = sure.targets
+                self._overlap = float(overlap_log_odds(len(sure.sources), min(latest.counts)))
             if number > 1 and len(sample) < len(order) and self.source.lengths[sure.sources].sum() > _ENOUGH_TOKENS:
                 break
             size, best_share = 4 * size, max(best_share, share)
@@ -116,7 +118,9 @@ class Engine:
 
     def _judge(self, evidence: Evidence, described: Described, searched: int) -> Round:
         candidates, features = described
-        features = with_context(features, candidates, self._partners[candidates.sources] == candidates.targets)
+        features = with_context(
+            features, candidates, self._partners[candidates.sources] == candidates.targets, self._overlap
+        )
         log_odds, counts = self.prior.log_odds(features), (searched, len(self.target) * searched / len(self.source))
         scores = self.prior.probabilities(candidates.sources, candidates.targets, log_odds, counts)
         return Round(evidence, candidates, features, log_odds, scores, counts)

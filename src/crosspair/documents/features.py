@@ -68,10 +68,14 @@ def _one_sided(account: Account) -> Features:
     }
 
 
-def with_context(features: Features, candidates: Candidates, learned_from: Flags) -> Features:
-    """Add how each pair compares with its rivals, and with the sure pairs of these collections where there are any."""
+def with_context(features: Features, candidates: Candidates, learned_from: Flags, overlap: float) -> Features:
+    """Add how each pair compares with its rivals, and with the sure pairs of these collections where there are any.
+
+    `overlap` is the log-odds that a document was in a sure pair.
+    """
     learned = learned_from.any()
-    context = {"learned": np.full(len(learned_from), learned, np.float32)}
+    overall = {"learned": learned, "taught": np.log1p(min(learned_from.sum(), 500)), "paired": overlap * learned}
+    context = {name: np.full(len(learned_from), value, np.float32) for name, value in overall.items()}
     for name in _AGAINST_RIVALS:
         context |= leads(name, features[name], candidates.sources, candidates.targets)
     for name in _AGAINST_SURE_PAIRS:

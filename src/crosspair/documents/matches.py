@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from crosspair.arrays import Flags, Floats, Ints, ranks_within
+from crosspair.lexicon.lexicon import distinct_pairs
 
+LIKELY = 0.5
 KINDS = ("", "translation", "comparable", "copy")
 UNSAID, TRANSLATION, COMPARABLE, COPY = range(len(KINDS))
 
@@ -21,6 +23,10 @@ class Matches(NamedTuple):
         return Matches(sources, targets, scores, np.full(len(scores), kind))
 
     @staticmethod
+    def none() -> "Matches":
+        return Matches.of(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
+
+    @staticmethod
     def join(*parts: "Matches") -> "Matches":
         return Matches(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -33,6 +39,11 @@ class Matches(NamedTuple):
 
     def best_first(self) -> "Matches":
         return self.keep(np.lexsort((self.targets, self.sources, -self.scores)))
+
+    def distinct(self) -> "Matches":
+        """Each pair once, with its highest score."""
+        ordered = self.best_first()
+        return ordered.keep(distinct_pairs(ordered.sources, ordered.targets)[0])
 
     def top(self, count: int) -> "Matches":
         """Each source's best few."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from crosspair.arrays import Flags, Ints, ranks_within
 from crosspair.documents.duplicates import Duplicates
-from crosspair.documents.matches import COPY, KINDS, UNSAID, Matches
+from crosspair.documents.matches import COPY, KINDS, LIKELY, UNSAID, Matches
 from crosspair.documents.scope import UNDATED, Scope
 from crosspair.documents.support import Support
 from crosspair.lexicon.lexicon import Lexicon
@@ -106,7 +106,9 @@ class DocumentPairs(Table[DocumentPair]):
         if len(self) >= _UNRELATED_SHARE * smaller:
             return None
         candidates = self._workings.candidates
-        if (candidates.kinds == UNSAID).any() or (candidates.scores >= 0.5).sum() >= _UNRELATED_SHARE * smaller:
+        if self._workings.duplicates is None and not len(candidates.scores):
+            return "No source shares a word with a target. Try --method auto, which learns the words."
+        if self._workings.duplicates is None or (candidates.scores >= LIKELY).sum() >= _UNRELATED_SHARE * smaller:
             return "Hardly any pair reaches --min-score."
         return (
             f"{'Under 1% of the' if self else 'No'} documents found a partner: the collections look unrelated. "
@@ -117,7 +119,7 @@ class DocumentPairs(Table[DocumentPair]):
     def _support(self) -> Support:
         matches, workings = self.matches, self._workings
         best = ranks_within(matches.sources, matches.scores) == 0
-        sure: Flags = best & (matches.kinds != COPY) & ((matches.scores >= 0.5) | (matches.kinds == UNSAID))
+        sure: Flags = best & (matches.kinds != COPY) & ((matches.scores >= LIKELY) | (matches.kinds == UNSAID))
         return Support(self.source, self.target, matches, sure, workings.given, workings.workers)
 
     def _unpaired_on(self, side: int) -> Iterator[Unpaired]:

@@ -118,9 +118,16 @@ class Corpus:
         return counts
 
     def reordered(self, order: Ints, workers: Workers) -> "Corpus":
+        return self._rebuilt(order.tolist(), self.texts, self._given_language, workers)
+
+    def rewritten(self, texts: Sequence[str], language: str | None, workers: Workers) -> "Corpus":
+        """The same documents with other texts, such as their translations."""
+        return self._rebuilt(range(len(self)), texts, language, workers)
+
+    def _rebuilt(self, order: Iterable[int], texts: Sequence[str], language: str | None, workers: Workers) -> "Corpus":
         fields = [fields for block in self.blocks for fields in block.fields]
-        documents = (Document(self.ids[index], self.texts[index], fields[index]) for index in order.tolist())
-        return Corpus(workers.stream(Block.build, batches(documents)), self._given_language, self.skipped)
+        documents = (Document(self.ids[index], texts[index], fields[index]) for index in order)
+        return Corpus(workers.stream(Block.build, batches(documents)), language, self.skipped)
 
     def field(self, name: str) -> list[object]:
         """Each document's value of a field, or None."""

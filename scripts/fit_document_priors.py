@@ -1,0 +1,121 @@
+"""Fit one of the document aligner's three priors. `comparable` and `encoder` build on `translation`, so it goes first."""
+
+import argparse
+import random
+from collections.abc import Iterator
+from itertools import cycle
+from pathlib import Path
+
+import numpy as np
+from prior_fitting import Example, fit_prior, save_prior
+from training_sets import Pool, Task, comparable_task, draw_task, whole_task
+
+from crosspair.arrays import Ints
+from crosspair.documents import engine, second_opinion
+from crosspair.documents.comparable import scoring
+from crosspair.documents.comparable.leftovers import FEWEST_PAIRS, Leftovers
+from crosspair.documents.side import Side, seed_lexicon
+from crosspair.lexicon.learning import learn_lexicon
+from crosspair.lexicon.lexicon import Lexicon
+from crosspair.matching.calibration import Features, Prior
+from crosspair.resources import Resources
+from crosspair.text.corpus import Corpus
+from crosspair.workers import Workers
+
+WORKERS = Workers(1)
+RULE_OF_THUMB = Prior(
+    ["coverage", "coverage_lead_min"], [(np.array([[10], [25]], np.float32), np.array([-3.5], np.float32))], 0.0
+)
+
+
+class Run:
+    """One task, taken through the search for translations."""
+
+    def __init__(self, task: Task, prior: Prior, resources: Resources) -> None:
+        self.task, self.resources = task, resources
+        corpora = [Corpus.from_texts(texts, workers=WORKERS) for texts in (task.sources, task.targets)]
+        self.sides = source, target = [Side.of(corpus, np.flatnonzero(corpus.tokens.lengths)) for corpus in corpora]
+        self.given = resources.lexicon_for(*corpora)
+        if task.known:
+            known = learn_lexicon(task.known, threads=1).over(*(corpus.vocabulary for corpus in corpora))
+            self.given = Lexicon.merge([self.given, known])
+        self.ranges = np.tile([0, len(target)], (len(source), 1))
+        seed = seed_lexicon(source, target, self.given)
+        self.first, *_, self.last = engine.Engine(source, target, seed, self.ranges, prior, WORKERS).rounds()
+
+    def example(self, features: Features, sources: Ints, targets: Ints, counts: tuple, weight: float = 1) -> Example:
+        sources, targets = self.sides[0].documents[sources], self.sides[1].documents[targets]
+        return Example(
+            features, sources, targets, (sources == targets) & (sources < self.task.pair_count), counts, weight
+        )
+
+
+def runs(tasks: list[Task], prior: Prior, resources: list[Resources]) -> Iterator[Run]:
+    usable = (task for task in tasks if task.sources and task.targets)
+    return (Run(task, prior, helped) for task, helped in zip(usable, cycle(resources)))
+
+
+def fit_translation(pools: list[Pool], count: int, model: str, rng: random.Random) -> Prior:
+    """The aligner learns from its own scores, so a first prior, fitted behind a rule of thumb, aligns the tasks."""
+
+    def examples(tasks: list[Task], prior: Prior, resources: list[Resources]) -> list[Example]:
+        return [
+            run.example(seen.features, seen.candidates.sources, seen.candidates.targets, seen.counts, weight)
+            for run in runs(tasks, prior, resources)
+            for seen, weight in ((run.first, 0.5), (run.last, 1.0))
+        ]
+
+    first = examples([draw_task(pools, rng) for _ in range(count // 6)], RULE_OF_THUMB, [Resources()])
+    tasks = [draw_task(pools, rng) for _ in range(count)]
+    tasks += [whole_task(pool, overlap, rng) for pool in pools if len(pool.pairs) > 700 for overlap in (0.05, 0.7)]
+    resources = [Resources(vectors=model), *[Resources()] * 4]
+    return fit_prior(examples(tasks, fit_prior(first, steps=1200), resources), steps=10 * count)
+
+
+def fit_comparable(pools: list[Pool], count: int, model: str, rng: random.Random) -> Prior:
+    """What translation tasks leave over shows the look-alikes that must not pair."""
+    tasks = [comparable_task(pools, rng) if number % 2 else draw_task(pools, rng) for number in range(count)]
+    examples = []
+    for run in runs(tasks, Prior.load(engine.PRIOR), [Resources(vectors=model), Resources(), Resources()]):
+        left = Leftovers.of(*run.sides, run.last, run.ranges)
+        if min(left.counts) >= FEWEST_PAIRS:
+            found = scoring.describe_comparable(*run.sides, run.last, left, run.given, run.resources.vectors, WORKERS)
+            examples.append(run.example(found.features, found.sources, found.targets, left.counts))
+    return fit_prior(examples, hidden=(8,), steps=1500)
+
+
+def fit_encoder(pools: list[Pool], count: int, model: str, rng: random.Random) -> Prior:
+    tasks = [draw_task(pools, rng) for _ in range(count)]
+    tasks += [whole_task(pool, 0.7, rng) for pool in pools if len(pool.pairs) > 2000]
+    resources, examples = Resources(encoder=model), []
+    for run in runs(tasks, Prior.load(engine.PRIOR), [resources]):
+        chosen = second_opinion.doubtful(run.last, 20 + len(run.task.sources) // 12)
+        if len(chosen):
+            features = second_opinion.encoder_features(*run.sides, run.last, chosen, resources.encoder, WORKERS)
+            found = run.last.candidates.keep(chosen)
+            examples.append(run.example(features, found.sources, found.targets, run.last.counts))
+    return fit_prior(examples, hidden=(), steps=1500, overlap_weight=0)
+
+
+FITS = {
+    "translation": (fit_translation, 800, engine.PRIOR),
+    "comparable": (fit_comparable, 240, scoring.PRIOR),
+    "encoder": (fit_encoder, 30, second_opinion.PRIOR),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("prior", choices=FITS)
+    parser.add_argument("sets", nargs="+", type=Path, help="document sets, or NTREX files")
+    parser.add_argument("--output", type=Path, help="default: the shipped file")
+    parser.add_argument("--tasks", type=int)
+    parser.add_argument("--model", default="sentence-transformers/LaBSE", help="for word vectors and as the encoder")
+    arguments = parser.parse_args()
+    fit, tasks, shipped = FITS[arguments.prior]
+    pools = [Pool.load(path) for path in arguments.sets]
+    save_prior(fit(pools, arguments.tasks or tasks, arguments.model, random.Random(0)), arguments.output or shipped)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Documents that cover one subject without translating each other."""

@@ -1,0 +1,1 @@
+"""The whole job: from two collections to a translation memory and a glossary."""

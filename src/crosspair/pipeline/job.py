@@ -1,0 +1,171 @@
+"""`align`: runs every stage and writes the folder of results."""
+
+import logging
+import os
+import platform
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import crosspair
+from crosspair.documents.matches import LIKELY
+from crosspair.documents.result import DocumentPair, Unpaired
+from crosspair.documents.scope import Limits, scope_of
+from crosspair.errors import InputError
+from crosspair.formats.records import ReadOptions
+from crosspair.formats.run_folder import open_run_folder
+from crosspair.formats.tmx_output import write_tmx
+from crosspair.inputs import Documents, load_corpus
+from crosspair.lexicon.lexicon import Lexicon
+from crosspair.pipeline.memory import Memory, build_memory
+from crosspair.pipeline.stages import Stages
+from crosspair.report.alignment import write_alignment_report
+from crosspair.resources import Lexicons, Name, Resources
+from crosspair.results import Table
+from crosspair.sentences.engine import MIN_SCORE
+from crosspair.sentences.result import SentencePair, as_unit
+from crosspair.terms.glossary import Glossary, GlossaryEntry
+from crosspair.text.corpus import Corpus
+from crosspair.workers import Progress, Workers
+
+logger = logging.getLogger(__name__)
+
+FILES = (
+    "documents.tsv", "unpaired.tsv", "sentences.tsv", "memory.tmx",
+    "lexicon.tsv", "glossary.tsv", "glossary.tbx", "report.html",
+)  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    """Everything that `align` wrote to `folder`."""
+
+    folder: Path
+    languages: tuple[str, str]
+    documents: Table[DocumentPair]
+    unpaired: Table[Unpaired]
+    sentences: Table[SentencePair]  # all the text of the paired documents, with a partner or without
+    memory: Table[SentencePair]
+    lexicon: Lexicon
+    glossary: Glossary[GlossaryEntry]
+    counts: dict[str, int]
+
+    def summary(self) -> str:
+        return (
+            f"Wrote {self.folder}: {len(self.documents):,} document pairs ({'-'.join(self.languages)}), "
+            f"{len(self.memory):,} translation units and {len(self.glossary):,} terms. "
+            f"Open {self.folder / 'report.html'} to look through them."
+        )
+
+
+def align(
+    source: Documents,
+    target: Documents,
+    output: Name,
+    *,
+    min_score: float = LIKELY,
+    min_sentence_score: float = MIN_SCORE,
+    group_by: str | None = None,
+    date_window: int | None = None,
+    date_field: str = "date",
+    lexicon: Lexicons | None = None,
+    vectors: Name | None = None,
+    encoder: Name | None = None,
+    src_lang: str | None = None,
+    tgt_lang: str | None = None,
+    text_field: str = "text",
+    id_field: str | None = None,
+    encoding: str | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> Alignment:
+    """Pair documents, then their sentences, and write a translation memory, a lexicon, a glossary and a report.
+
+    Run again with the same `output`, it reuses each stage whose inputs and settings have not changed.
+    """
+    if not (0 <= min_score <= 1 and 0 <= min_sentence_score <= 1):
+        raise InputError("--min-score and --min-sentence-score must be from 0 to 1.")
+    workers, limits = Workers(threads, progress), Limits(group_by, date_window, date_field)
+    resources = Resources(lexicon, vectors, encoder, encoding=encoding, workers=workers)
+    options = ReadOptions(text_field, id_field, encoding, limits.fields())
+    paths = [Path(given) if isinstance(given, str | os.PathLike) else None for given in (source, target)]
+    with open_run_folder(Path(output), FILES, [*filter(None, paths), *resources.files]) as folder:
+        sides = (source, "source", options, src_lang), (target, "target", options, tgt_lang)
+        sources, targets = workers.map(lambda side: load_corpus(*side, workers), sides)
+        stages = Stages(folder, scope_of(sources, targets, limits, workers), resources, workers)
+        languages = src_lang or sources.language, tgt_lang or targets.language
+
+        documents, unpaired, doubt = stages.documents(min_score, [crosspair.__version__, resources.fingerprint()])
+        if doubt:
+            logger.warning(doubt)
+        sentences = stages.sentences(documents, min_sentence_score)
+        memory = build_memory(sentences, workers)
+        words, glossary = stages.words(memory.units, languages)
+        counts = _counts(sources, targets, documents, sentences, memory, glossary)
+        units = Table(SentencePair, memory.units)
+        result = Alignment(Path(output), languages, documents, unpaired, sentences, units, words, glossary, counts)
+
+        _write_tables(result, folder.draft, workers)
+        write_alignment_report(
+            folder.draft / "report.html", (sources, targets), documents, unpaired, sentences, glossary, counts, doubt
+        )
+        settings: dict[str, Any] = {
+            "source": paths[0] and str(paths[0].absolute()),
+            "target": paths[1] and str(paths[1].absolute()),
+            "min_score": min_score,
+            "min_sentence_score": min_sentence_score,
+            **limits._asdict(),
+            "lexicon": [str(file.absolute()) for file in resources.files],
+            "vectors": vectors and str(vectors),
+            "encoder": encoder and str(encoder),
+            "text_field": text_field,
+            "id_field": id_field,
+            "encoding": encoding,
+        }
+        folder.publish({"languages": languages, "settings": settings, "counts": counts, "versions": _versions()})
+    return result
+
+
+def _write_tables(result: Alignment, folder: Path, workers: Workers) -> None:
+    tables: dict[str, Table[Any] | Lexicon] = {
+        "documents.tsv": result.documents,
+        "unpaired.tsv": result.unpaired,
+        "sentences.tsv": result.sentences,
+        "lexicon.tsv": result.lexicon,
+        "glossary.tsv": result.glossary,
+        "glossary.tbx": result.glossary,
+    }
+    for done, (name, table) in enumerate(tables.items()):
+        workers.report("Writing", done, len(tables))
+        table.write(folder / name)
+    write_tmx(folder / "memory.tmx", map(as_unit, result.memory), *result.languages)
+    workers.report("Writing", len(tables), len(tables))
+
+
+def _counts(
+    source: Corpus,
+    target: Corpus,
+    documents: Table[DocumentPair],
+    sentences: Table[SentencePair],
+    memory: Memory,
+    glossary: Glossary[GlossaryEntry],
+) -> dict[str, int]:
+    return {
+        "source_documents": len(source),
+        "target_documents": len(target),
+        "skipped_inputs": len(source.skipped) + len(target.skipped),
+        "document_pairs": len(documents),
+        "sentence_pairs": len(memory.units) + memory.repeats + memory.untranslated,
+        "unaligned_source_sentences": sum(not row.target for row in sentences),
+        "unaligned_target_sentences": sum(not row.source for row in sentences),
+        "repeated_pairs": memory.repeats,
+        "untranslated_pairs": memory.untranslated,
+        "memory_units": len(memory.units),
+        "terms": len(glossary),
+    }
+
+
+def _versions() -> dict[str, str]:
+    libraries = {name: version(name) for name in ("numba", "numpy", "scipy")}
+    return {"crosspair": crosspair.__version__, "python": platform.python_version(), **libraries}

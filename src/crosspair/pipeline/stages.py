@@ -1,0 +1,86 @@
+"""The stages of the whole job. Each passes through the run folder as plain rows, so a resumed run equals a fresh one."""
+
+import hashlib
+from typing import NamedTuple
+
+import numpy as np
+
+from crosspair.documents.align import pair_documents
+from crosspair.documents.result import DocumentPair, Unpaired
+from crosspair.documents.scope import Scope
+from crosspair.formats.run_folder import RunFolder
+from crosspair.lexicon.lexicon import Lexicon
+from crosspair.lexicon.word_alignment import learn_from_corpora
+from crosspair.pipeline.memory import as_corpora
+from crosspair.resources import Resources
+from crosspair.results import Table
+from crosspair.sentences.engine import align_paired_documents
+from crosspair.sentences.result import SentencePair
+from crosspair.terms.extraction.extract import glossary_of_bitext
+from crosspair.terms.glossary import Glossary, GlossaryEntry
+from crosspair.text.corpus import Corpus
+from crosspair.workers import Workers
+
+
+class Stages(NamedTuple):
+    folder: RunFolder
+    scope: Scope
+    resources: Resources
+    workers: Workers
+
+    def documents(self, min_score: float, settings: object) -> tuple[Table[DocumentPair], Table[Unpaired], str | None]:
+        """The pairs, the rest, and why there are hardly any pairs, if so."""
+
+        def work() -> object:
+            pairs = pair_documents(self.scope, self.resources, self.workers, min_score)
+            return pairs.rows, pairs.unpaired.rows, pairs.doubt()
+
+        inputs = _content(self.scope.source), _content(self.scope.target), _digest(self.scope.ranges.data)
+        pairs, unpaired, doubt = self.folder.stage("documents", [inputs, min_score, settings], work)
+        return Table.of(DocumentPair, pairs), Table.of(Unpaired, unpaired), doubt
+
+    def sentences(self, documents: Table[DocumentPair], min_score: float) -> Table[SentencePair]:
+        source, target = self.scope.source, self.scope.target
+
+        def work() -> object:
+            pairs = [pair for pair in documents if pair.kind != "copy"]
+            if not pairs:
+                return []
+            numbers = [{id_: number for number, id_ in enumerate(corpus.ids)} for corpus in (source, target)]
+            sources, targets = np.array([(numbers[0][pair.source_id], numbers[1][pair.target_id]) for pair in pairs]).T
+            return align_paired_documents(
+                source, target, sources, targets, self.resources, workers=self.workers, min_score=min_score
+            ).rows
+
+        return Table.of(
+            SentencePair, self.folder.stage("sentences", [min_score, source.language, target.language], work)
+        )
+
+    def words(self, units: list[SentencePair], languages: tuple[str, str]) -> tuple[Lexicon, Glossary[GlossaryEntry]]:
+        source, target = as_corpora(units, languages, self.workers)
+
+        def learn() -> object:
+            learned = learn_from_corpora(source, target, self.workers)
+            arrays = learned.sources, learned.targets, learned.forward, learned.backward
+            return list(map(np.ascontiguousarray, arrays))
+
+        entries = self.folder.stage("lexicon", None, learn)
+        sources, targets = np.array(entries[:2], np.int32)
+        forward, backward = np.array(entries[2:], np.float32)
+        lexicon = Lexicon(source.words, target.words, sources, targets, forward, backward)
+        terms = self.folder.stage(
+            "glossary", None, lambda: glossary_of_bitext(source, target, lexicon, self.workers).rows if units else []
+        )
+        return lexicon, Glossary(GlossaryEntry, Table.of(GlossaryEntry, terms).rows, languages)
+
+
+def _content(corpus: Corpus) -> str:
+    parts = (part for block in corpus.blocks for part in (repr(block.ids).encode(), block.byte_bounds.data, block.utf8))
+    return _digest(*parts)
+
+
+def _digest(*parts: bytes | memoryview) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(part)
+    return digest.hexdigest()

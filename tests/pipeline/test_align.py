@@ -1,0 +1,110 @@
+import json
+import logging
+import shutil
+
+import pytest
+from lxml import etree, html
+
+from crosspair import CrosspairError, align
+from crosspair.pipeline import job, stages
+from crosspair.pipeline.memory import build_memory
+from crosspair.sentences.result import SentencePair
+from crosspair.workers import Workers
+
+
+def contents(folder):
+    return {file.name: file.read_bytes() for file in folder.iterdir() if file.is_file()}
+
+
+def test_the_example(run, example, tmp_path):
+    done = run("align", example / "fr", example / "en", "-o", tmp_path / "out")
+    assert "6 document pairs (fr-en)" in done.stderr
+    assert set(contents(tmp_path / "out")) == {*job.FILES, "run.json"}
+    units = [[seg.text for seg in unit.iter("seg")] for unit in etree.parse(tmp_path / "out" / "memory.tmx").iter("tu")]
+    assert [
+        "Nettoyez la chaîne après chaque sortie sous la pluie.",
+        "Clean the chain after each ride in the rain.",
+    ] in units
+    record = json.loads((tmp_path / "out" / "run.json").read_text("utf-8"))
+    assert (record["counts"]["memory_units"], record["languages"], record["format_version"]) == (
+        len(units),
+        ["fr", "en"],
+        1,
+    )
+    assert "chambre à air\tinner tube" in (tmp_path / "out" / "glossary.tsv").read_text("utf-8")
+    assert "balade.txt" in (tmp_path / "out" / "report.html").read_text("utf-8")
+
+
+def test_the_memory_has_no_repeats_and_no_copies():
+    rows = [
+        ("Oui.", "Yes.", 0.6),
+        ("Oui.", "Yes.", 0.9),
+        ("Oui.", "Indeed.", 0.9),
+        ("Not translated at all.", "not translated at all", 1),
+        ("12,5", "12.5", 1),
+        ("Lit GIF, PNG et TIFF.", "Reads GIF, PNG and TIFF.", 1),
+        ("Seule.", "", 0),
+    ]
+    memory = build_memory([SentencePair(*row, "a", "b", 0, 0, 0, 0) for row in rows], Workers(1))
+    assert [unit[:3] for unit in memory.units] == [rows[1], rows[2], rows[5]]
+    assert (memory.repeats, memory.untranslated) == (1, 2)
+
+
+def test_markup_stays_text_in_the_report(example, tmp_path):
+    markup = '<script src="x.js"></script><img src=x>'
+    source, target = (
+        {markup + f.name: markup + f.read_text("utf-8") for f in (example / side).iterdir()} for side in ("fr", "en")
+    )
+    align(source, target, tmp_path)
+    page = html.parse(tmp_path / "report.html").getroot()
+    assert not page.xpath("//script | //img | //link")
+    assert markup in page.text_content()
+
+
+def test_a_stopped_run_leaves_the_old_results_and_then_resumes(example, tmp_path, monkeypatch, caplog):
+    source = shutil.copytree(example / "fr", tmp_path / "fr")
+    align(source, example / "en", tmp_path / "out")
+    before = contents(tmp_path / "out")
+    (source / "freins.txt").unlink()
+
+    def full_disk(*_):
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patched, pytest.raises(CrosspairError, match="No space left"):
+        patched.setattr(job, "write_tmx", full_disk)
+        align(source, example / "en", tmp_path / "out")
+    assert contents(tmp_path / "out") == before
+
+    with monkeypatch.context() as patched, caplog.at_level(logging.INFO, "crosspair"):
+        patched.setattr(stages, "pair_documents", full_disk)
+        assert len(align(source, example / "en", tmp_path / "out").documents) == 5
+    assert caplog.text.count("Reusing") == 4
+    align(source, example / "en", tmp_path / "fresh")
+    assert contents(tmp_path / "out") == contents(tmp_path / "fresh")
+
+
+def test_a_changed_setting_or_a_damaged_stage_is_worked_out_again(example, tmp_path, caplog):
+    first = align(example / "fr", example / "en", tmp_path)
+    with caplog.at_level(logging.INFO, "crosspair"):
+        align(example / "fr", example / "en", tmp_path, min_sentence_score=0.99)
+    assert [message for message in caplog.messages if "Reusing" in message] == [
+        "Reusing the documents of an earlier run."
+    ]
+    stage = tmp_path / ".stages" / "documents.stage"
+    stage.write_bytes(stage.read_bytes().replace(b"freins", b"frains"))
+    assert align(example / "fr", example / "en", tmp_path).documents.rows == first.documents.rows
+
+
+def test_no_pairs_gives_empty_results_and_the_reason(tmp_path):
+    result = align(["Il pleut sur la ville depuis ce matin."], ["Whales breathe through a blowhole."], tmp_path)
+    assert not result.memory
+    assert "look unrelated" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_bad_places_are_refused_before_the_work(example, tmp_path):
+    source = shutil.copytree(example / "fr", tmp_path / "fr")
+    with pytest.raises(CrosspairError, match="in an input folder"):
+        align(source, example / "en", source / "out")
+    with pytest.raises(CrosspairError, match="No such file"):
+        align(tmp_path / "nowhere", example / "en", tmp_path / "out")
+    assert not (tmp_path / "out").exists()
