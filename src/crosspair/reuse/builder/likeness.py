@@ -1,0 +1,55 @@
+"""Which texts of one language are alike, by their words or by whole sentences."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from crosspair.arrays import Ints, Ragged
+from crosspair.retrieval.terms import term_counts
+from crosspair.retrieval.top_k import Hits, InvertedIndex
+from crosspair.retrieval.weighting import inverse_roots, rarity, saturated, scaled_rows, squared_lengths
+from crosspair.workers import Workers, slices
+
+BUDGET = 3000  # postings for each query
+POOL = 8  # candidates that get an exact score
+_QUERIES_PER_STEP = 4000
+
+
+class WordIndex:
+    """Texts under Okapi's weights. Queries are counts of the same terms."""
+
+    def __init__(self, counts: csr_array) -> None:
+        self.counts = counts
+        lengths = counts.sum(1)
+        self._rarity = rarity(np.bincount(counts.indices, minlength=counts.shape[1]), counts.shape[0])
+        self._index = InvertedIndex(saturated(counts, lengths, lengths.mean()))
+
+    def nearest(self, queries: csr_array, k: int, workers: Workers, stage: str = "") -> Hits:
+        def search(rows: slice) -> Hits:
+            part = queries[rows]
+            part.data = np.log1p(part.data) * self._rarity[part.indices]
+            part = scaled_rows(part, inverse_roots(squared_lengths(part)))
+            hits = self._index.top_k(part, max(k, POOL), BUDGET)
+            return hits._replace(queries=hits.queries + rows.start).take(hits.ranks() < k)
+
+        return Hits.join(workers.map(search, slices(queries.shape[0], _QUERIES_PER_STEP), stage))
+
+    def best(self, queries: csr_array, workers: Workers, stage: str = "") -> Ints:
+        """Each query's top text, or -1 where none shares a term with it."""
+        hits, best = self.nearest(queries, 1, workers, stage), np.full(queries.shape[0], -1)
+        best[hits.queries] = hits.documents
+        return best
+
+
+def counts_of(tokens: Ragged, words: int) -> csr_array:
+    return term_counts(tokens, np.arange(words), words)
+
+
+def fingerprints(tokens: Ragged, words: Sequence[str]) -> Ints:
+    """A number for each row that rows of the same words share, in any vocabulary."""
+    digests = np.frombuffer(b"".join(blake2b(word.encode(), digest_size=8).digest() for word in words), np.int64)
+    sums = np.zeros(len(tokens.values) + 1, np.int64)
+    np.cumsum(digests[tokens.values], out=sums[1:])
+    return np.diff(sums[tokens.bounds])
