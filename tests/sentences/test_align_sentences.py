@@ -129,6 +129,10 @@ def test_unrelated_texts_give_no_pairs_and_say_so(news, caplog, language, size):
     assert "nothing shows that these texts translate each other" in caplog.text
 
 
+def test_repetition_is_no_evidence(news):
+    assert align_sentences(news("de")[:300] * 8, news("en")[1000:1300] * 8, presplit=True).pairs == []
+
+
 def test_a_text_without_sentence_ends_is_named(news, caplog):
     unbroken = " ".join(news("de")[:80]).translate(str.maketrans("", "", ".?!…"))
     alignment = align_sentences([unbroken], news("en")[:80], **LANGUAGES)

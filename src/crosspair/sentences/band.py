@@ -15,7 +15,7 @@ _MARGIN = 2
 _LARGEST_BOX = 250_000  # nodes between two anchors; a larger box is searched near its diagonal only
 _DIAGONAL_STEP = 40
 _PIECE_NODES = 25_000
-_LARGEST_PIECE = 40  # in multiples of that
+_LARGEST_PIECE = 16  # in multiples of that
 
 
 class Band(NamedTuple):

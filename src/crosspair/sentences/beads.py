@@ -15,7 +15,7 @@ class Runs(NamedTuple):
     starts: Ints
     stops: Ints
 
-    def sums(self, values: Floats) -> Floats:
+    def sums(self, values: Floats | Flags) -> Floats:
         """The total of a value per sentence, over each run."""
         running = np.concatenate([[0], np.cumsum(values, dtype=np.float64)])
         return running[self.stops] - running[self.starts]

@@ -54,7 +54,7 @@ def best_path(band: Band, probabilities: Floats) -> tuple[Ints, Ints, Ints]:
     skipped = chances_of_skips(band, probabilities)
     path = np.empty((3, len(band.lows)), np.int64)
     count = _decode(band, probabilities, *skipped, np.empty(band.size), np.empty(band.size, np.int8), path)
-    rows, columns, moves = path[:, :count][:, ::-1]
+    rows, columns, moves = path[:, :count][:, ::-1].copy()  # contiguous, or kernels compile twice
     return rows, columns, moves
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from crosspair.arrays import Floats, Ints, Ragged, Sparse
+from crosspair.arrays import Flags, Floats, Ints, Ragged, Sparse, bounds_of
 from crosspair.jit import kernel
 from crosspair.lexicon.cooccurrence import Windows, associate
 from crosspair.lexicon.lexicon import Lexicon
@@ -40,6 +40,7 @@ class WordLearner:
 
     def learn(self, source: Side, target: Side, beads: Beads, workers: Workers) -> tuple[Partners, Partners]:
         """Partners that explain source words, and target words."""
+        beads = beads.take(_new(source, beads.source) & _new(target, beads.target))
         if not beads.size:
             return self.seeds
         found = self._associate(beads.source.tokens(source.tokens), beads.target.tokens(target.tokens), workers)
@@ -57,6 +58,16 @@ class WordLearner:
         starts, stops = np.maximum(first + places - _REACH, first), np.minimum(first + places + _REACH + 1, stop)
         windows = Windows(starts.astype(np.int32), stops.astype(np.int32))
         return associate(source, target.values, windows, *self._names, workers)
+
+
+def _new(side: Side, runs: Runs) -> Flags:
+    """Which runs hold no sentence that has come before. A repeated pair would vouch for its own copies."""
+    sentences = runs.sentences()
+    tokens = side.tokens.take(sentences)
+    running = np.append(0, np.cumsum((tokens.values + np.int64(1)) ** 5))  # wraps round, as a hash may
+    first_use = np.zeros(len(sentences), np.bool_)
+    first_use[np.unique(np.diff(running[tokens.bounds]), return_index=True)[1]] = True
+    return np.logical_and.reduceat(first_use, bounds_of(runs.stops - runs.starts)[:-1])
 
 
 def _estimate(

@@ -184,4 +184,4 @@ def _in_order(
 
     source = Runs(column(alone[0], nothing[1], runs[0].starts), column(alone[0] + 1, nothing[1], runs[0].stops))
     target = Runs(column(nothing[0], alone[1], runs[1].starts), column(nothing[0], alone[1] + 1, runs[1].stops))
-    return _Layout(documents[order], (source, target), np.concatenate([*nothing, scores])[order])
+    return _Layout(documents[order], (source, target), np.append(np.zeros(len(order) - len(scores)), scores)[order])

@@ -71,7 +71,8 @@ class Side(NamedTuple):
         return len(self.lengths)
 
     def part(self, start: int, stop: int) -> "Side":
-        per_sentence = (array[start:stop] for array in self[3:])
+        own = slice(start, stop)
+        per_sentence = self.lengths[own], self.endings[own], self.openings[own], self.pairs[own]
         return Side(self.bounds[start : stop + 1], self.words, self.rarity, *per_sentence)
 
 

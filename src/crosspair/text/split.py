@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from crosspair.arrays import Flags, Ints, Ragged, bounds_of
 from crosspair.jit import kernel
@@ -129,7 +130,7 @@ def _ends_between(word: str, following: str, language: str) -> bool:
 
 
 @kernel
-def _find_lines(codes: Ints, roles: Roles, text_bounds: Ints, starts: Ints, ends: Ints) -> int:
+def _find_lines(codes: NDArray[np.uint32], roles: Roles, text_bounds: Ints, starts: Ints, ends: Ints) -> int:
     count = 0
     for text in range(len(text_bounds) - 1):
         at, stop = text_bounds[text], text_bounds[text + 1]
