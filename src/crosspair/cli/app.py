@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import crosspair
-from crosspair.cli import align, docs, reuse, terms
+from crosspair.cli import align, builder, docs, reuse, terms
 from crosspair.cli.console import printable
 from crosspair.cli.lexicon import lexicon
 from crosspair.cli.search import evaluate_search, index, search
@@ -23,6 +23,9 @@ app.command()(lexicon)
 app.command()(sentences)
 app.command()(index)
 app.command()(search)
+app.command("filter")(builder.filter_bitext)
+app.command()(builder.normalise)
+reuse.app.command()(builder.build)
 app.add_typer(terms.app, name="terms")
 app.add_typer(reuse.app, name="reuse")
 evaluate.command("docs")(docs.evaluate_docs)
