@@ -55,7 +55,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         index = Index.build(documents, Path(folder, "index"))
         tools = {
-            "crosspair": lambda queries: index.search(queries, query_language="en", threads=1).document_ids(),
+            "crosspair": lambda queries: index.search(queries, threads=1).document_ids(),
             "bm25s": peer(texts, ids),
         }
         for name, queries in ("titles", titles), ("questions", [line.split("\t")[1] for line in lines]):

@@ -9,17 +9,18 @@ from numpy.typing import NDArray
 from crosspair.arrays import Ints, Ragged, bounds_of
 from crosspair.errors import InputError
 from crosspair.formats.index_folder import Arrays, IndexFolder, sparse_arrays
-from crosspair.retrieval.saved_index import SavedIndex
+from crosspair.retrieval.saved_index import SavedIndex, searched_tokens
 from crosspair.retrieval.strings import packed
 from crosspair.retrieval.terms import Stem, term_counts, terms_of
 from crosspair.retrieval.top_k import InvertedIndex
 from crosspair.retrieval.weighting import saturated
 from crosspair.text.corpus import Block, Corpus, Texts
 from crosspair.text.split import split_sentences
-from crosspair.text.tokenise import number_words
+from crosspair.text.tokenise import number_words, tokenise
 from crosspair.workers import Workers
 
 SHARD_BYTES = 64 << 20  # of text
+TITLE = "title"  # a field whose words are searched with those of the text, where a corpus keeps it
 
 
 def save_corpus(
@@ -43,7 +44,8 @@ def save_corpus(
         shards, pending = [*earlier.shards[:-1]], [earlier.shards[-1]]
     numbers = number_words(corpus.words, vocabulary)
     language = corpus.language
-    fresh = workers.stream(lambda block: _block_arrays(block, numbers, language), corpus.blocks, "Splitting sentences")
+    titled = [(block, _titles(block, vocabulary)) for block in corpus.blocks]
+    fresh = workers.stream(lambda item: _block_arrays(*item, numbers, language), titled, "Splitting sentences")
     for arrays in _shards(pending, fresh):
         shards.append(folder.put(f"text {len(shards)}", arrays))
     folder.settings |= {"language": language if earlier is None else earlier.language, "shards": len(shards)}
@@ -52,7 +54,12 @@ def save_corpus(
     return SavedIndex(folder)
 
 
-def _block_arrays(block: Block, numbers: Ints, language: str) -> Arrays:
+def _titles(block: Block, vocabulary: dict[str, int]) -> Ragged:
+    tokens = tokenise([title if isinstance(title := fields.get(TITLE), str) else "" for fields in block.fields])
+    return tokens.numbers.renumber(number_words(tokens.words, vocabulary))
+
+
+def _block_arrays(block: Block, titles: Ragged, numbers: Ints, language: str) -> Arrays:
     sentences = split_sentences(Texts([block]), language, Workers(1))
     return {
         **packed("ids", block.ids),
@@ -60,6 +67,8 @@ def _block_arrays(block: Block, numbers: Ints, language: str) -> Arrays:
         "texts_bounds": block.byte_bounds,
         "tokens": block.tokens.numbers.renumber(numbers).values,
         "tokens_bounds": block.tokens.numbers.bounds,
+        "titles": titles.values,
+        "titles_bounds": titles.bounds,
         "starts": block.tokens.starts,
         "ends": block.tokens.ends,
         "opens_line": block.tokens.opens_line,
@@ -92,7 +101,7 @@ def _save_postings(
 ) -> None:
     terms: dict[str, int] = {}
     term_of_word = number_words(stems, terms)
-    tokens = [Ragged(shard["tokens_bounds"], shard["tokens"]) for shard in shards]
+    tokens = list(map(searched_tokens, shards))
     mean_length = sum(len(rows.values) for rows in tokens) / sum(rows.rows for rows in tokens)
 
     def inverted(rows: Ragged) -> InvertedIndex:

@@ -16,6 +16,15 @@ from crosspair.text.split import Sentences
 from crosspair.text.tokenise import Tokens
 
 
+def searched_tokens(shard: Arrays) -> Ragged:
+    """The words of each document's title and text."""
+    titles, tokens = (Ragged(shard[f"{name}_bounds"], shard[name]) for name in ("titles", "tokens"))
+    if not len(titles.values):
+        return tokens
+    values = np.insert(tokens.values, np.repeat(tokens.bounds[:-1], titles.lengths), titles.values)
+    return Ragged(tokens.bounds + titles.bounds, values)
+
+
 class SavedIndex:
     """Documents are numbered from 0 in the order in which they were added. Nothing is read before it is used.
 
@@ -39,8 +48,8 @@ class SavedIndex:
 
     @cached_property
     def lengths(self) -> Ints:
-        """The number of tokens in each document."""
-        return np.concatenate([np.diff(shard["tokens_bounds"]) for shard in self.shards])
+        """The number of tokens in each document, with its title."""
+        return np.concatenate([np.diff(shard["tokens_bounds"] + shard["titles_bounds"]) for shard in self.shards])
 
     @cached_property
     def inverted(self) -> list[InvertedIndex]:

@@ -31,6 +31,7 @@ class Strings(Sequence[str]):
     def __init__(self, name: str, *parts: Arrays) -> None:
         self._name = name
         self._parts = parts
+        self._spent = 0  # on single strings; once that would have paid for decoding them all, it is done
         self._firsts: list[int] = bounds_of([len(part[f"{name}_bounds"]) - 1 for part in parts]).tolist()
 
     def __len__(self) -> int:
@@ -55,13 +56,15 @@ class Strings(Sequence[str]):
         return part[self._name][bounds[row] : bounds[row + 1]].tobytes().decode("utf-8", "surrogatepass")
 
     def take(self, numbers: Ints) -> list[str]:
-        if "_all" in vars(self) or len(numbers) * _DECODED_PER_LOOK_UP > len(self):
+        self._spent += len(numbers) * _DECODED_PER_LOOK_UP
+        if self._spent > len(self):
             return self._all[numbers].tolist()
         return [self[number] for number in numbers.tolist()]
 
     def find(self, strings: Sequence[str]) -> Ints:
         """Each string's number, or -1. The strings were packed as searchable."""
-        if "_numbers" in vars(self) or len(strings) * _DECODED_PER_SEARCH > len(self):
+        self._spent += len(strings) * _DECODED_PER_SEARCH
+        if self._spent > len(self):
             return np.array([self._numbers.get(string, -1) for string in strings], np.int32)
         order = self._parts[0][f"{self._name}_order"]
         places = [min(bisect_left(order, string, key=self.__getitem__), len(order) - 1) for string in strings]

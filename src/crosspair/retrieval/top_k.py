@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from crosspair.arrays import Flags, Floats, Ints, Sparse, bounds_of
@@ -11,6 +12,7 @@ from crosspair.jit import kernel
 
 _PRIORITY_LEVELS = 256
 _LEVELS_PER_E = 8
+_SLIGHT = 0.05  # a term with less than this share of its query's highest weight is left to the rescoring
 
 
 class Hits(NamedTuple):
@@ -35,6 +37,13 @@ class Hits(NamedTuple):
         """Each query's `k` best, from hits in any order. Ties go to the earlier document."""
         ordered = self.take(np.lexsort((self.documents, -self.scores, self.queries)))
         return ordered.take(ordered.ranks() < k)
+
+
+class Common(NamedTuple):
+    """The commonest terms' weights in every document, in 255ths, for the terms that a budget leaves unvisited."""
+
+    rows: Ints  # each term's row of `weights`, or -1
+    weights: NDArray[np.uint8]
 
 
 class InvertedIndex:
@@ -63,7 +72,9 @@ class InvertedIndex:
         found = scores > 0
         return Hits(np.nonzero(found)[0], documents[found], scores[found])
 
-    def pool(self, queries: Sparse, k: int, budget: int, ranges: Ints | None = None) -> tuple[Ints, Floats]:
+    def pool(
+        self, queries: Sparse, k: int, budget: int, ranges: Ints | None = None, common: Common | None = None
+    ) -> tuple[Ints, Floats]:
         """The documents and scores of `top_k` as a row for each query, in no order. Empty places score 0."""
         count = len(queries.bounds) - 1
         if ranges is None:
@@ -73,9 +84,21 @@ class InvertedIndex:
         sums, met = np.zeros(self.document_count, np.float32), np.empty(self.document_count + 1, np.int32)
         plan = np.empty((np.diff(queries.bounds).max(initial=0), 3), np.int64)
         loads = np.empty(_PRIORITY_LEVELS, np.int64)
-        _search(queries, self.postings, ranges.astype(np.int64), budget, plan, loads, sums, met, documents, scores)
+        common = common or Common(np.empty(0, np.int32), np.empty((0, 0), np.uint8))
+        limits = ranges.astype(np.int64)
+        _search(queries, self.postings, common, limits, budget, plan, loads, sums, met, documents, scores)
         self.rescore(queries, documents, scores)
         return documents, scores
+
+    def common(self, count: int) -> Common:
+        """A table of the `count` commonest terms, for weights up to 1."""
+        terms = np.argsort(-np.diff(self.postings.bounds), kind="stable")[:count]
+        common = Common(np.full(self.term_count, -1, np.int32), np.zeros((len(terms), self.document_count), np.uint8))
+        for row, term in enumerate(terms):
+            entries = slice(*self.postings.bounds[term : term + 2])
+            common.rows[term] = row
+            common.weights[row, self.postings.columns[entries]] = np.round(255 * self.postings.weights[entries])
+        return common
 
     def rescore(self, queries: Sparse, documents: Ints, scores: Floats) -> None:
         """Replace each positive score with the dot product of its row's query and its document."""
@@ -111,6 +134,7 @@ def _first_from(documents: Ints, low: int, high: int, document: int) -> int:
 def _search(
     queries: Sparse,
     postings: Sparse,
+    common: Common,
     ranges: Ints,
     budget: int,
     plan: Ints,
@@ -151,10 +175,25 @@ def _search(
                     met_count += sums[document] == 0
                     sums[document] += weight * postings.weights[posting] + np.float32(1e-30)
 
+        # The plan is spent, so its first places now list the unvisited terms that can be looked up.
+        unvisited, slack, heaviest = 0, np.float32(0), np.float32(0)
+        for at in range(terms):
+            heaviest = max(heaviest, queries.weights[first + at])
+        for at in range(terms if len(common.rows) else 0):
+            row = common.rows[queries.columns[first + at]]
+            if plan[at, 2] >= last_level and row >= 0 and queries.weights[first + at] > _SLIGHT * heaviest:
+                plan[unvisited, 0], plan[unvisited, 1] = row, first + at
+                unvisited, slack = unvisited + 1, slack + queries.weights[first + at]
+
         # The query's row is a min-heap, which starts full of zeros.
         for at in range(met_count):
             document = np.uint32(met[at])
             score, sums[document] = sums[document], 0
+            if score + slack <= scores[query, 0]:
+                continue
+            for term in range(unvisited):
+                weight = queries.weights[np.uint64(plan[term, 1])] * np.float32(1 / 255)
+                score += weight * np.float32(common.weights[np.uint64(plan[term, 0]), document])
             if score > scores[query, 0]:
                 hole, child = 0, 1
                 while child < k:

@@ -5,12 +5,12 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from crosspair.arrays import Sparse
+from crosspair.arrays import Ragged, Sparse
 from crosspair.errors import InputError
 from crosspair.formats.bitext import group_bitexts, read_bitext
 from crosspair.formats.files import format_of
@@ -63,6 +63,14 @@ class LatentMethod:
             raise InputError("--joint is for --method lsi.")
 
 
+class Texts(NamedTuple):
+    """As much of a `Corpus` as training needs."""
+
+    words: list[str]
+    tokens: Ragged
+    language: str
+
+
 def read_training(train: Training, options: ReadOptions | None, workers: Workers) -> list[Corpus]:
     """One corpus of documents, or the two sides of a bitext."""
     options = options or ReadOptions()
@@ -109,9 +117,9 @@ def check_language(side: Corpus, documents: Corpus, training: Sequence[Corpus]) 
         )
 
 
-def train_spaces(training: Sequence[Corpus], method: LatentMethod, stem: Stem, workers: Workers) -> list[Space]:
+def train_spaces(training: Sequence[Corpus | Texts], method: LatentMethod, stem: Stem, workers: Workers) -> list[Space]:
     """A space for each corpus. Two corpora hold the same texts in two languages."""
-    size, across = len(training[0]), len(training) > 1
+    size, across = training[0].tokens.rows, len(training) > 1
     if method.joint and not across:
         raise InputError("--joint needs a bitext. Give one with --train.")
     if method.name == "vsm" and across and size > MOST_PAIRS_AT_FULL_RANK:
@@ -140,15 +148,15 @@ def _is_pair(item: object) -> bool:
     return isinstance(item, list | tuple) and len(item) == 2 and all(isinstance(text, str | None) for text in item)
 
 
-def _describe(corpus: Corpus, weighting: str, stem: Stem) -> tuple[dict[str, Any], csr_array]:
+def _describe(corpus: Corpus | Texts, weighting: str, stem: Stem) -> tuple[dict[str, Any], csr_array]:
     """The arrays of a space that need no SVD, and its texts × terms matrix."""
     terms: dict[str, int] = {}
     term_of_word = number_words(terms_of(corpus.words, corpus.language, stem), terms)
     counts = term_counts(corpus.tokens, term_of_word, len(terms))
     frequencies = np.bincount(counts.indices, minlength=len(terms))
-    idf = inverse_frequencies(frequencies, len(corpus), weighting)
-    stopped = FUNCTION_WORDS.get(corpus.language, frozenset()).intersection(corpus.vocabulary)
-    idf[term_of_word[[corpus.vocabulary[word] for word in stopped]]] = 0
+    idf = inverse_frequencies(frequencies, corpus.tokens.rows, weighting)
+    stopped = FUNCTION_WORDS.get(corpus.language, frozenset())
+    idf[term_of_word[[word in stopped for word in corpus.words]]] = 0
     if not idf.any():
         raise InputError("No word tells the training texts apart, so none has any weight. Give more texts.")
     matrix = weighted(counts, idf, weighting, corpus.tokens.lengths, float(corpus.tokens.lengths.mean()))

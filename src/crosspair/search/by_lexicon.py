@@ -55,7 +55,8 @@ def listed(words: Sequence[str], arrays: Arrays, index: SavedIndex) -> tuple[Hit
     hits = Hits.join([by_word, entries(stem_rows, len(known), np.where(word_rows < 0, UNLISTED_FORM, STEM_SHARE))])
     used, places = np.unique(hits.documents, return_inverse=True)
     terms = index.terms.find(Strings("terms", arrays).take(used))[places]
-    return hits._replace(documents=terms).take(terms >= 0), np.bincount(hits.queries, hits.scores, len(words))
+    masses = np.bincount(hits.queries, hits.scores, len(words)).astype(np.float64)
+    return hits._replace(documents=terms).take(terms >= 0), masses
 
 
 def _towards(index: SavedIndex, name: str, lexicon: Lexicon) -> Lexicon:

@@ -81,7 +81,7 @@ def _matching(script: re.Pattern[str], words: Sequence[str]) -> list[bool]:
 
 def _trigrams(sounds: Sequence[str]) -> csr_array:
     """A unit-length row for each word: its runs of three letters, then those of its consonants."""
-    parts = []
+    parts: list[csr_array] = []
     for forms in sounds, _skeletons(sounds):
         letters = np.frombuffer(f"`{'`'.join(forms)}`".encode("ascii"), np.uint8).astype(np.int32) - ord("`")
         codes = (letters[:-2] * _LETTERS + letters[1:-1]) * _LETTERS + letters[2:]

@@ -28,7 +28,7 @@ def vector_arrays(index: SavedIndex, vectors: WordVectors) -> Arrays:
     numbers = np.argsort(-index.word_counts, kind="stable")[:MOST_WORDS].astype(np.int32)
     words = index.words.take(numbers)
     rows, pieces = vectors.embed_with_pieces(words)
-    usable = rows.any(1) & [not word[0].isdigit() for word in words]
+    usable = np.flatnonzero(rows.any(1) & np.array([not word[0].isdigit() for word in words]))
     rows = rows[usable]
     rows -= rows.sum(0) / (len(rows) + CENTRING_WORDS)
     arrays = {"words": numbers[usable], "rows": _rounded(unit_rows(rows)).astype(np.int8), "pieces": pieces[usable]}

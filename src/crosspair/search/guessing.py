@@ -22,6 +22,7 @@ from crosspair.search.by_vectors import Neighbours
 from crosspair.workers import slices
 
 WEIGHTS = Path(__file__).with_suffix(".json")
+LEAST_LIKENESS = 0.04  # the probability of a word's best guess from spelling alone
 SAME_TERM = 0.3  # at least, for a word that the documents hold as it is
 
 _VECTOR_FEATURES = 6
@@ -42,7 +43,10 @@ def guess(words: Sequence[str], own: Ints, index: SavedIndex, spelling: Arrays, 
     firsts, pairs = distinct_pairs(hits.queries, hits.documents)
     best = np.zeros(len(firsts))
     np.maximum.at(best, pairs, hits.scores)
-    return hits.take(firsts)._replace(scores=best)
+    hits = hits.take(firsts)._replace(scores=best)
+    # Every word is spelled a little like some other, which is no reason to show a document.
+    plausible = np.bincount(hits.queries, best >= (0 if neighbours else LEAST_LIKENESS), len(words)) > 0
+    return hits.take(plausible[hits.queries])
 
 
 def candidates(

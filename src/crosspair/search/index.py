@@ -15,7 +15,7 @@ from crosspair.formats.records import ReadOptions
 from crosspair.inputs import DataFrame, Documents, frame_rows, load_corpus
 from crosspair.lexicon.stems import stem
 from crosspair.resources import Lexicons, Name
-from crosspair.retrieval.indexing import save_corpus
+from crosspair.retrieval.indexing import TITLE, save_corpus
 from crosspair.retrieval.saved_index import SavedIndex
 from crosspair.retrieval.training import METHODS, LatentMethod, Training, read_training
 from crosspair.search.latent_search import LatentSearch, save_latent_search, spaces_of
@@ -71,7 +71,7 @@ class Index:
         latent = {"dimensions": dimensions, "train": train, "weighting": weighting, "joint": joint or None}
         settings = _checked_settings(method, latent)
         _check_evidence(method, evidence)
-        options = ReadOptions(text_field, id_field, encoding)
+        options = _reading(text_field, id_field, encoding)
         with writing_index(Path(path)) as folder:
             folder.settings |= settings
             training = None if train is None else read_training(train, options, workers)
@@ -99,7 +99,7 @@ class Index:
             earlier = SavedIndex(open_index(self.path))  # another run may have added to it since it was opened
             folder.settings |= earlier.folder.settings
             _check_evidence(folder.settings["method"], evidence)
-            corpus = load_corpus(documents, "added", ReadOptions(text_field, id_field, encoding), language, workers)
+            corpus = load_corpus(documents, "added", _reading(text_field, id_field, encoding), language, workers)
             _fill(folder, corpus, evidence, None, earlier, workers)
         self._open()
 
@@ -185,6 +185,10 @@ def _checked_settings(method: str, latent: dict[str, Any]) -> dict[str, Any]:
     if method in METHODS:
         LatentMethod(method, **given)
     return {"method": method, "latent": given}
+
+
+def _reading(text_field: str, id_field: str | None, encoding: str | None) -> ReadOptions:
+    return ReadOptions(text_field, id_field, encoding, () if text_field.casefold() == TITLE else (TITLE,))
 
 
 def _check_evidence(method: str, evidence: Evidence) -> None:

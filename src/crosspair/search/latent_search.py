@@ -10,9 +10,9 @@ from crosspair.errors import InputError
 from crosspair.formats.index_folder import sparse_arrays, sparse_in
 from crosspair.lexicon.stems import stem
 from crosspair.retrieval.latent import Space, nearest_documents
-from crosspair.retrieval.saved_index import SavedIndex
+from crosspair.retrieval.saved_index import SavedIndex, searched_tokens
 from crosspair.retrieval.top_k import Hits
-from crosspair.retrieval.training import LatentMethod, facing, train_spaces
+from crosspair.retrieval.training import LatentMethod, Texts, facing, train_spaces
 from crosspair.search.result import Found
 from crosspair.text.corpus import Corpus
 from crosspair.text.language import UNKNOWN, identify_language
@@ -37,7 +37,8 @@ def save_latent_search(
     elif training is not None:
         spaces = train_spaces(facing(training, corpus), method, stem, workers)
     else:
-        spaces = train_spaces([corpus if earlier is None else index.corpus()], method, stem, workers)
+        texts = Texts(list(index.words), Ragged.join(list(map(searched_tokens, index.shards))), index.language)
+        spaces = train_spaces([texts], method, stem, workers)
     folder.settings |= {
         "trained": training is not None if earlier is None else earlier.folder.settings["trained"],
         "spaces": [space.settings for space in spaces],
@@ -47,7 +48,7 @@ def save_latent_search(
     term_of_word = spaces[0].term_numbers(list(index.words))
     folder.put("space words", {"terms": term_of_word})
     for number, shard in enumerate(index.shards):
-        tokens = Ragged(shard["tokens_bounds"], shard["tokens"])
+        tokens = searched_tokens(shard)
         rows = spaces[0].normalised(spaces[0].weigh(tokens, term_of_word, float(index.lengths.mean())), workers)
         folder.put(f"weights {number}", sparse_arrays("rows", Sparse.of(rows)))
 

@@ -8,15 +8,16 @@ from crosspair.formats.index_folder import Arrays
 from crosspair.jit import kernel
 from crosspair.retrieval.saved_index import SavedIndex
 from crosspair.retrieval.terms import term_counts
-from crosspair.retrieval.top_k import Hits, best_first
+from crosspair.retrieval.top_k import Common, Hits, best_first
 from crosspair.retrieval.weighting import inverse_roots, squared_lengths
 from crosspair.search.translation import Query
 from crosspair.text.split import Sentences
 from crosspair.workers import Workers, slices
 
-SPARE_HITS = 6
+SPARE_HITS = 4
+COMMON_TERMS = 256
 # The postings that pick a query's documents in one shard. A translated query has about ten times the terms.
-LEAST_BUDGET, BUDGET_PER_DOCUMENT, BUDGET_PER_HIT, TRANSLATED_BUDGET = 3000, 0.06, 100, 10
+LEAST_BUDGET, BUDGET_PER_DOCUMENT, BUDGET_PER_HIT, TRANSLATED_BUDGET = 1000, 0.03, 100, 20
 SENTENCE_HITS, SENTENCE_WEIGHT = 5, 0.25
 MOST_PULL = 0.9
 
@@ -32,7 +33,8 @@ def ranking_arrays(index: SavedIndex, shard: int) -> Arrays:
     rows = index.inverted[shard].rows
     weights = rows.weights * index.rarity(index.document_frequencies)[rows.columns]
     scales = inverse_roots(squared_lengths(rows._replace(weights=weights).matrix(len(index.terms))))
-    return {"terms_bounds": terms.bounds, "terms": terms.columns, "scales": scales}
+    common = index.inverted[shard].common(COMMON_TERMS)
+    return {"terms_bounds": terms.bounds, "terms": terms.columns, "scales": scales, **common._asdict()}
 
 
 def term_weights(query: Query, index: SavedIndex) -> csr_array:
@@ -62,7 +64,8 @@ class Ranker:
         blocks = [(rows[part], factor) for rows, factor in groups if len(rows) for part in slices(len(rows), size)]
 
         def block(item: tuple[Ints, int]) -> Hits:
-            documents, scores = (array[:, :top] for array in self._rank(Sparse.of(queries[item[0]]), top, item[1]))
+            documents, scores = self._rank(Sparse.of(queries[item[0]]), top, item[1])
+            scores[:, top:] = 0
             found = scores > 0
             return Hits(np.repeat(item[0], found.sum(1)), documents[found], scores[found])
 
@@ -72,16 +75,16 @@ class Ranker:
     def _rank(self, queries: Sparse, top: int, factor: int) -> tuple[Ints, Floats]:
         k = top + SPARE_HITS
         pools = []
-        for first, shard in self._shards:
+        for (first, shard), part in zip(self._shards, self._parts, strict=True):
             budget = max(LEAST_BUDGET, int(BUDGET_PER_DOCUMENT * shard.document_count)) + BUDGET_PER_HIT * k
-            documents, scores = shard.pool(queries, k, factor * budget)
+            documents, scores = shard.pool(queries, k, factor * budget, common=Common(part["rows"], part["weights"]))
             pools.append((documents + first, scores))
-        pooled = best_first(*(np.hstack(arrays) for arrays in zip(*pools, strict=True)))
-        documents, scores = (np.ascontiguousarray(array[:, :k]) for array in pooled)
-        weights, seen = np.zeros(len(self._squared_rarity), np.float32), SENTENCE_HITS
+        documents, scores = best_first(*(np.hstack(arrays) for arrays in zip(*pools, strict=True)))
+        documents, scores = np.ascontiguousarray(documents[:, :k]), np.ascontiguousarray(scores[:, :k])
+        weights = np.zeros(len(self._squared_rarity), np.float32)
         for (first, _), text, part in zip(self._shards, self._index.shards, self._parts, strict=True):
             terms = Ragged(part["terms_bounds"], part["terms"])
-            _add_best_sentences(queries, text["sentences_bounds"], terms, first, seen, weights, documents, scores)
+            _add_best_sentences(queries, text["sentences_bounds"], terms, first, weights, documents, scores)
         # Documents that are like the best hit move part of the way towards its score, and so never pass it.
         places = np.arange(len(scores)), scores.argmax(1)
         likeness = self._likeness(documents[places], documents, scores > 0)
@@ -119,16 +122,15 @@ def _add_best_sentences(
     sentences: Ints,
     terms: Ragged,
     first: int,
-    count: int,
     weights: Floats,
     documents: Ints,
     scores: Floats,
 ) -> None:
-    """Give each query's first `count` hits a bonus for the weight that stands together in one sentence."""
+    """Give each query's first hits a bonus for the weight that stands together in one sentence."""
     for query in range(len(documents)):
         for at in range(queries.bounds[query], queries.bounds[query + 1]):
             weights[queries.columns[at]] = queries.weights[at]
-        for place in range(min(count, documents.shape[1])):
+        for place in range(min(SENTENCE_HITS, documents.shape[1])):
             document, best = documents[query, place] - first, np.float32(0)
             if scores[query, place] > 0 and 0 <= document < len(sentences) - 1:
                 for sentence in range(sentences[document], sentences[document + 1]):

@@ -20,7 +20,8 @@ class Snippet(NamedTuple):
 
     def marked(self, before: str = "**", after: str = "**", escape: Callable[[str], str] = str) -> str:
         """The text, passed through `escape`, with each match between two strings."""
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for start, end in self.marks:
             pieces += escape(self.text[done:start]), before, escape(self.text[start:end]), after
             done = end
@@ -45,10 +46,13 @@ class Matches:
         self._sentences = np.maximum(np.searchsorted(self._sentence_starts, self._starts, "right") - 1, 0)
 
     def best_sentences(self, count: int) -> list[str]:
-        return [self._text[self._sentence_starts[at] : self._sentence_ends[at]] for at in self._ranked()[:count]]
+        chosen = self._ranked()[:count]
+        return [self._text[self._sentence_starts[at] : self._sentence_ends[at]] for at in chosen] or [self._text]
 
     def snippet(self) -> Snippet:
         """The best sentence and what follows it, or the heaviest stretch of a long one."""
+        if not len(self._terms):  # found by its title
+            return Snippet(self._text[:LENGTH], 0, [])
         sentence = self._ranked()[0]
         start, stop = int(self._sentence_starts[sentence]), int(self._sentence_ends[sentence])
         strong = (self._weights > 0) & (self._weights >= MARKED_SHARE * self._weights.max())

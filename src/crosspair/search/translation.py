@@ -31,7 +31,7 @@ SURENESS_OF_GUESSES = 0.7  # a word that looks like a part of itself is not yet 
 FUNCTION_WORD_WEIGHT = 0.15
 PART_WEIGHT = 0.7
 LISTED = 0.5  # the probability of its translations at which a word is left whole
-UNKNOWN_WORD_ODDS, KNOWN_WORD_ODDS = 4.0, 0.4  # that its query is in another language
+UNKNOWN_WORD_ODDS, KNOWN_WORD_ODDS, FUNCTION_WORD_ODDS = 4.0, 0.4, 4.0  # that its query is in another language
 
 
 class Query(NamedTuple):
@@ -40,6 +40,11 @@ class Query(NamedTuple):
     weights: csr_array  # queries × senses
     senses: csr_array  # senses × terms, of probabilities
     foreign: Flags  # for each query, whether it was translated
+
+
+def _sums(rows: Ragged, values: Floats | Ints) -> Floats:
+    """The sum of each query's words' values."""
+    return np.bincount(rows.owners(), values[rows.values], rows.rows).astype(np.float64)
 
 
 def with_han_triples(tokens: Tokens) -> Tokens:
@@ -70,15 +75,18 @@ class Translator:
         tokens = with_han_triples(tokens)
         words, rows = tokens.words, tokens.numbers
         own = self.own_terms(words)
-        verdicts = self._foreign(tokens, own) if foreign is None else np.full(rows.rows, foreign)
-        translated = (own < 0)[rows.values] | np.repeat(verdicts, rows.lengths)
+        is_function = np.array(list(map(self._function_words.__contains__, words)))
+        verdicts = self._foreign(tokens, own, is_function) if foreign is None else np.full(rows.rows, foreign)
+        # In the documents' language, words that they lack are guessed at only where little else is there to go on.
+        lost = _sums(rows, np.where(own < 0, 1, -1) * ~is_function) >= 0
+        translated = ((own < 0)[rows.values] & np.repeat(lost, rows.lengths)) | np.repeat(verdicts, rows.lengths)
         chosen = np.flatnonzero(np.bincount(rows.values[translated], minlength=len(words)))
         places = np.zeros(len(words), np.int32)
         places[chosen] = len(words) + np.arange(len(chosen))
         numbers = Ragged(rows.bounds, np.where(translated, places[rows.values], rows.values))
         weights = term_counts(numbers, np.arange(len(words) + len(chosen)), len(words) + len(chosen))
         foreign_words = [words[number] for number in chosen]
-        stopped = [*map(self._function_words.__contains__, words), *map(IN_ANY_LANGUAGE.__contains__, foreign_words)]
+        stopped = np.append(is_function, list(map(IN_ANY_LANGUAGE.__contains__, foreign_words)))
         weights.data *= np.where(stopped, FUNCTION_WORD_WEIGHT, 1)[weights.indices]
         senses = self._matrix(Hits(np.arange(len(words)), own, np.ones(len(words))).take(own >= 0), len(words))
         if not len(chosen):
@@ -95,21 +103,23 @@ class Translator:
         numbers = self.index.words.find(words)
         terms = self.index.term_of_word[numbers]
         unseen = np.flatnonzero(numbers < 0)
-        terms[unseen] = self.index.terms.find(terms_of([words[at] for at in unseen], self.index.language, stem))
+        terms[unseen] = self.index.terms.find(
+            terms_of([words[at] for at in unseen.tolist()], self.index.language, stem)
+        )
         return terms
 
-    def _foreign(self, tokens: Tokens, own: Ints) -> Flags:
+    def _foreign(self, tokens: Tokens, own: Ints, is_function: Flags) -> Flags:
         """Words that the documents lack, or hold less often than their translations, point to another language."""
         odds = np.where(own < 0, UNKNOWN_WORD_ODDS, KNOWN_WORD_ODDS)
-        # A large collection holds a few words of many languages, but another language's function words are seldom its.
-        odds[list(map((IN_ANY_LANGUAGE - self._function_words).__contains__, tokens.words))] *= 2
+        # A large collection holds a few words of many languages, so function words tell more than the others.
+        elsewhere = frozenset[str]().union(*(w for code, w in FUNCTION_WORDS.items() if code != self.index.language))
+        odds *= FUNCTION_WORD_ODDS ** (np.array(list(map(elsewhere.__contains__, tokens.words)), int) - is_function)
         if self.lexicon is not None:
             frequencies = np.append(self.index.document_frequencies, 0)
             (words, terms, chances), _ = listed(tokens.words, self.lexicon, self.index)
             expected = np.bincount(words, chances**2 * frequencies[terms] * (terms != own[words]), len(own))
             odds = np.minimum(odds + expected / (frequencies[own] + 1), UNKNOWN_WORD_ODDS**2)
-        rows = tokens.numbers
-        return np.bincount(rows.owners(), np.log(odds)[rows.values], rows.rows) > 0
+        return _sums(tokens.numbers, np.log(odds)) > 0
 
     def _with_parts(self, words: list[str], kept: int) -> tuple[csr_array, csr_array]:
         """The senses of words and of their parts, and a matrix that leads to them past `kept` senses that stay."""
