@@ -1,21 +1,20 @@
 """Turns whatever a caller has (a path, a list, a data frame) into a `Corpus`."""
 
-import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
-from crosspair.errors import InputError
+from crosspair.errors import CrosspairError, InputError
+from crosspair.formats.limits import current_reading
+from crosspair.formats.mixed import LABEL, split_by_language
 from crosspair.formats.readers import read_documents
-from crosspair.formats.records import ReadOptions, Record, documents_from
+from crosspair.formats.records import LINE, Page, ReadOptions, Record, documents_from
+from crosspair.formats.skips import PassedOver, Skips
 from crosspair.text.corpus import Block, Corpus, batches
 from crosspair.text.document import Document, Skipped
 from crosspair.workers import Workers
-
-logger = logging.getLogger(__name__)
-
-_SKIPS_NAMED = 20
 
 
 @runtime_checkable
@@ -42,26 +41,32 @@ def load_corpus(
     """Read and tokenise a collection. `role` names it in messages, as in "source"."""
     if isinstance(documents, Corpus):
         return documents
-    options = options or ReadOptions()
-    if isinstance(documents, str | os.PathLike):
-        name, items = os.fspath(documents), read_documents(Path(documents), options)
-    else:
-        name, items = f"The {role} collection", _in_memory(documents, role, options)
-    skipped: list[Skipped] = []
-    blocks = (workers or Workers()).stream(Block.build, batches(_readable(items, skipped)), f"Reading {role} documents")
-    corpus = Corpus(blocks, language, skipped)
-    if not corpus.words:
-        first = f" {len(skipped):,} skipped, the first at {skipped[0].place}: {skipped[0].reason}." if skipped else ""
-        raise InputError(f"{name} has no documents with text.{first}")
-    warn_of_skips(skipped)
+    workers = workers or Workers()
+    skips = Skips(_name(documents, role), role)
+    blocks = workers.stream(
+        Block.build, batches(_read(documents, options or ReadOptions(), skips, workers)), f"Reading {role} documents"
+    )
+    corpus = Corpus(blocks, language, skips.unreadable)
+    skips.settle(len(corpus), bool(corpus.words))
     return corpus
 
 
-def warn_of_skips(skipped: list[Skipped]) -> None:
-    for place, reason in skipped[:_SKIPS_NAMED]:
-        logger.warning("Skipped %s: %s.", place, reason)
-    if len(skipped) > _SKIPS_NAMED:
-        logger.warning("Skipped %s more.", f"{len(skipped) - _SKIPS_NAMED:,}")
+def load_both(
+    source: Documents,
+    target: Documents | None,
+    options: ReadOptions | None = None,
+    languages: tuple[str | None, str | None] = (None, None),
+    workers: Workers | None = None,
+) -> tuple[Corpus, Corpus]:
+    """Read two collections. Without a target, or given the same path twice, split one collection by language."""
+    options, workers = options or ReadOptions(), workers or Workers()
+    if target is None or _same_path(source, target):
+        labelled = replace(options, other_fields=(*options.other_fields, LABEL))
+        mixed = load_corpus(source, "input", labelled, workers=workers)
+        return split_by_language(mixed, languages, Skips(_name(source, "input"), "input"), workers)
+    sides = (source, "source", options, languages[0]), (target, "target", options, languages[1])
+    first, second = workers.map(lambda side: load_corpus(*side, workers), sides)
+    return first, second
 
 
 def frame_rows(frame: Any) -> Iterable[dict[str, object]]:
@@ -89,16 +94,40 @@ def _in_memory(documents: Any, role: str, options: ReadOptions) -> Iterator[Docu
             yield Skipped(place, f"{type(item).__name__} is neither text nor a record")
 
 
-def _readable(items: Iterable[Document | Skipped], skipped: list[Skipped]) -> Iterator[Document]:
+def _name(documents: Documents, role: str) -> str:
+    return os.fspath(documents) if isinstance(documents, str | os.PathLike) else f"The {role} collection"
+
+
+def _same_path(first: Documents, second: Documents) -> bool:
+    if not isinstance(first, str | os.PathLike) or not isinstance(second, str | os.PathLike):
+        return False
+    return os.path.realpath(first) == os.path.realpath(second)
+
+
+def _read(documents: Documents, options: ReadOptions, skips: Skips, workers: Workers) -> Iterator[Document]:
+    if isinstance(documents, str | os.PathLike):
+        items = read_documents(Path(documents), options, workers)
+    else:
+        items = _in_memory(documents, skips.role, options)
     places: dict[str, str] = {}
+    reading, numbered = current_reading(), LINE in options.other_fields
     for item in items:
+        if reading.ended:
+            raise CrosspairError("Reading was stopped.")
         if isinstance(item, Skipped):
-            skipped.append(item)
-        elif item.id in places:
+            skips.add(item)
+        elif item.id not in places:
+            places[item.id] = item.place
+            yield item._replace(fields={**item.fields, LINE: _line(item, len(places))}) if numbered else item
+        elif isinstance(item, Page):
+            skips.add(PassedOver(item.place, "a later capture of an address"))
+        else:
             raise InputError(
                 f"{item.place}: the id {item.id!r} is already used at {places[item.id]}. "
                 "Make the ids distinct, or choose another field with --id-field."
             )
-        else:
-            places[item.id] = item.place
-            yield item
+
+
+def _line(document: Document, position: int) -> int:
+    line = document.place.rpartition(":")[2]
+    return int(line) if line.isdecimal() else position

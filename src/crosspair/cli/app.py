@@ -10,6 +10,7 @@ import crosspair
 from crosspair.cli import align, builder, docs, reuse, terms
 from crosspair.cli.console import printable
 from crosspair.cli.lexicon import lexicon
+from crosspair.cli.reading import add_reading_options
 from crosspair.cli.search import evaluate_search, index, search
 from crosspair.cli.sentences import evaluate_sentences, sentences
 from crosspair.errors import CrosspairError
@@ -34,6 +35,7 @@ evaluate.command("terms")(terms.evaluate_terms)
 evaluate.command("search")(evaluate_search)
 evaluate.command("reuse")(reuse.evaluate_reuse)
 app.add_typer(evaluate, name="evaluate")
+add_reading_options(app)
 
 
 def _show_version(wanted: bool) -> None:

@@ -1,22 +1,32 @@
-"""Sentence pairs from a table, a TMX file or two line-aligned files, read as a stream."""
+"""Sentence pairs from a table, a translation tool's export or two line-aligned files, read as a stream."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, product, zip_longest
 from pathlib import Path
 
 from crosspair.errors import InputError
-from crosspair.formats.files import format_of, open_text
-from crosspair.formats.table_input import read_rows
+from crosspair.formats.files import open_text
+from crosspair.formats.media import XLIFF
+from crosspair.formats.sniffing import content_format
+from crosspair.formats.table_input import BINARY_TABLES, read_rows
+from crosspair.formats.units import choose_languages, language_tag, tag_in
+from crosspair.text.document import Skipped
+from crosspair.text.language import primary_language
 
 Pair = tuple[str, str]
 BitextFiles = Path | tuple[Path, Path]
 Row = tuple[int, list[str]]
 
 SAMPLE_ROWS = 200
+EXPORTS = (".tmx", ".tbx", *XLIFF)
 
+_NEVER_PLAIN = (*EXPORTS, *BINARY_TABLES, ".jsonl", ".csv")
+_DOCUMENTS = (".pdf", ".docx", ".zip", ".warc", ".rtf")
 _BARS = "|||"  # between the sides in fast_align's input
-_HEADERS = [("source_text", "target_text"), ("source", "target"), ("src", "tgt"), ("src", "trg")]
+_HEADERS = [("source-text", "target-text"), ("source", "target"), ("src", "tgt"), ("src", "trg")]
+_LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(-[a-z]{2,4})?")
+_SYNONYMS = 50
 _ADDRESS = re.compile(r"\w+://\S+")
 
 
@@ -29,13 +39,21 @@ def read_bitext(
     """One pair per line or translation unit. Empty sides stay, and a header is an empty pair, so that numbers hold."""
     if isinstance(files, tuple):
         return _line_aligned(*files, encoding)
-    if format_of(files) == ".tmx":
-        from crosspair.formats.tmx_input import read_tmx
-
-        return read_tmx(files, source_language, target_language)
-    if _mostly(_head(files, encoding), _BARS):
+    kind, languages = bitext_format(files), (source_language, target_language)
+    if kind in EXPORTS:
+        return _exported(files, kind, languages)
+    if kind == ".jsonl":
+        return pairs_in_rows(json_rows(files, encoding), str(files), languages, headed=True)
+    if kind not in BINARY_TABLES and _mostly(_head(files, encoding), _BARS):
         return _barred(files, encoding)
-    return pairs_in_rows(read_rows(files, encoding), str(files), (source_language, target_language))
+    return pairs_in_rows(read_rows(files, encoding), str(files), languages, headed=kind == ".parquet")
+
+
+def bitext_format(path: Path) -> str:
+    kind = content_format(path, (*EXPORTS, *BINARY_TABLES, ".jsonl", ".csv", ".tsv", ".txt"))
+    if kind in _DOCUMENTS:
+        raise InputError(f"{path}: holds documents, not pairs of texts. Align them first with 'crosspair align'.")
+    return kind
 
 
 def group_bitexts(paths: Sequence[Path], encoding: str | None = None) -> list[BitextFiles]:
@@ -43,7 +61,7 @@ def group_bitexts(paths: Sequence[Path], encoding: str | None = None) -> list[Bi
     groups: list[BitextFiles] = []
     waiting = False
     for at, path in enumerate(paths):
-        plain = len(paths) > 1 and format_of(path) not in {".tmx", ".csv"} and _is_plain(path, encoding)
+        plain = len(paths) > 1 and bitext_format(path) not in _NEVER_PLAIN and _is_plain(path, encoding)
         if plain and waiting:
             groups[-1] = paths[at - 1], path
         else:
@@ -70,11 +88,43 @@ def pairs_in_rows(
         done = number
 
 
+def _exported(path: Path, kind: str, languages: tuple[str | None, str | None]) -> Iterator[Pair]:
+    from crosspair.formats.tbx import read_tbx
+    from crosspair.formats.tmx_input import read_tmx
+    from crosspair.formats.xliff import read_xliff
+
+    if kind != ".tbx":
+        yield from (read_tmx if kind == ".tmx" else read_xliff)(path, *languages)
+        return
+    concepts = read_tbx(path)
+    source, target = choose_languages(concepts, path, *languages)
+    for concept in concepts:  # an entry with synonyms gives every pair of them
+        sides = tag_in(concept, source, target), tag_in(concept, target, source)
+        yield from product(*(concept.get(tag, [])[:_SYNONYMS] for tag in sides))
+
+
+def json_rows(path: Path, encoding: str | None) -> Iterator[Row]:
+    """The first object's names as a header, then every object's values. Datasets nest them under `translation`."""
+    from crosspair.formats.readers.jsonl import read_records
+
+    header: list[str] = []
+    for number, item in enumerate(read_records(path, "", encoding), 1):
+        if isinstance(item, Skipped):
+            raise InputError(f"{item.place}: {item.reason}.")
+        fields = nested if isinstance(nested := item[2].get("translation"), dict) else item[2]
+        if number == 1:
+            yield 0, (header := list(fields))
+        yield number, ["" if (value := fields.get(name)) is None else str(value) for name in header]
+
+
 def _named_columns(header: Sequence[str], languages: tuple[str | None, str | None]) -> tuple[int, int] | None:
-    names = [cell.lower() for cell in header]
-    for source, target in [tuple((language or "?").lower() for language in languages), *_HEADERS]:
-        if source in names and target in names and source != target:
-            return names.index(source), names.index(target)
+    names = [language_tag(cell).replace(" ", "-") for cell in header]
+    tags = [language_tag(language or "?") for language in languages]
+    codes = [primary_language(name) if _LANGUAGE_CODE.fullmatch(name) else name for name in names]
+    ways = [(names, tags), (codes, list(map(primary_language, tags))), *((names, known) for known in _HEADERS)]
+    for cells, (source, target) in ways:
+        if source in cells and target in cells and source != target:
+            return cells.index(source), cells.index(target)
     return None
 
 

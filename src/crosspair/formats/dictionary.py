@@ -8,9 +8,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crosspair.errors import InputError
-from crosspair.formats.bitext import SAMPLE_ROWS, Pair, Row, pairs_in_rows, read_bitext
-from crosspair.formats.files import format_of
+from crosspair.formats.bitext import (
+    EXPORTS,
+    SAMPLE_ROWS,
+    Pair,
+    Row,
+    bitext_format,
+    json_rows,
+    pairs_in_rows,
+    read_bitext,
+)
 from crosspair.formats.table_input import read_rows
+from crosspair.formats.units import MissingLanguageError
 
 LEXICON_HEADER = ("source", "target", "p_target_given_source", "p_source_given_target")
 """The signature of version 1. A later version changes it, and keeps a name that starts with `p_`."""
@@ -27,14 +36,17 @@ class WeightedEntries(NamedTuple):
     weights: list[list[float]]  # one column of unknown direction, or a column for each direction
 
 
-def read_dictionary(path: Path, encoding: str | None = None) -> WeightedEntries | Iterator[Pair]:
-    """The entries of a file that has probabilities. Any other file gives pairs of words, phrases or sentences."""
-    extension = format_of(path)
-    if extension == ".tmx":
-        return read_bitext(path)
-    if extension in {".xlsx", ".xls", ".ods", ".tbx", ".xlf", ".xliff", ".sdlxliff", ".jsonl"}:
-        raise InputError(f"{path}: {extension} cannot be read as a dictionary. Save it as TSV, CSV or TMX.")
-    rows = read_rows(path, encoding)
+def read_dictionary(
+    path: Path, encoding: str | None = None, languages: tuple[str | None, str | None] = (None, None)
+) -> WeightedEntries | Iterator[Pair]:
+    """The entries of a file that has probabilities. Any other file gives pairs of words, phrases or sentences.
+
+    The `languages` of the text choose among those of a file that has more than two.
+    """
+    extension = bitext_format(path)
+    if extension in EXPORTS:
+        return _exported(path, languages)
+    rows = json_rows(path, encoding) if extension == ".jsonl" else read_rows(path, encoding)
     sample = list(islice(rows, SAMPLE_ROWS))
     if not sample:
         raise InputError(f"{path}: is empty.")
@@ -47,8 +59,6 @@ def read_dictionary(path: Path, encoding: str | None = None) -> WeightedEntries 
     if mostly(lambda cells: len(cells) == 1 and _is_spaced_entry(cells[0].split())):
         sample = list(_split_at_spaces(sample))
         rows = _split_at_spaces(rows)
-    if mostly(lambda cells: all(cell[:1] == cell[-1:] == '"' for cell in cells)):  # a spreadsheet's way with TSV
-        sample, rows = list(_unquoted(sample)), _unquoted(rows)
     for at, (_, cells) in enumerate(sample[:_TITLE_ROWS]):
         names = [re.sub(r"[ -]", "_", cell.lower()) for cell in cells]
         if any(name.startswith("p_") for name in names) and not any(map(_NUMBER.fullmatch, names)) and len(names) > 2:
@@ -56,9 +66,11 @@ def read_dictionary(path: Path, encoding: str | None = None) -> WeightedEntries 
     if mostly(_is_weighted_entry):
         return _weighted(chain(sample[not _is_weighted_entry(sample[0][1]) :], rows), 1, path)
     if mostly(lambda cells: any("|||" in cell for cell in cells) or "" in cells[1:-1]):
-        return read_bitext(path, encoding)
+        return read_bitext(path, encoding, *languages)
     heads_languages = extension == ".dic" and all(map(_LANGUAGE_CODE.fullmatch, sample[0][1]))  # Bitextor
-    return pairs_in_rows(chain(sample[heads_languages:], rows), str(path), (None, None))
+    return pairs_in_rows(
+        chain(sample[heads_languages:], rows), str(path), languages, headed=extension in (".jsonl", ".parquet")
+    )
 
 
 def _saved_lexicon(header: list[str], rows: Iterable[Row], path: Path) -> WeightedEntries:
@@ -71,8 +83,13 @@ def _saved_lexicon(header: list[str], rows: Iterable[Row], path: Path) -> Weight
     return _weighted(((number, [cells[at] for at in order if at < len(cells)]) for number, cells in rows), 2, path)
 
 
-def _unquoted(rows: Iterable[Row]) -> Iterator[Row]:
-    return ((number, [cell.strip('"') for cell in cells]) for number, cells in rows)
+def _exported(path: Path, languages: tuple[str | None, str | None]) -> Iterator[Pair]:
+    """A text's language may be detected wrongly, so a file that lacks it is judged later, by its words."""
+    pairs = read_bitext(path, None, *languages)
+    try:
+        return chain(list(islice(pairs, 1)), pairs)
+    except MissingLanguageError:
+        return read_bitext(path)
 
 
 def _split_at_spaces(rows: Iterable[Row]) -> Iterator[Row]:

@@ -5,11 +5,12 @@ import secrets
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
 from crosspair.errors import OutputError
+from crosspair.formats.compression import COMPRESSORS
 
 
 def check_writable(path: Path | None, inputs: Iterable[Path] = ()) -> None:
@@ -46,12 +47,21 @@ def open_output(path: Path | None) -> Iterator[BinaryIO]:
             with partial.open("xb") as stream:
                 if final.exists():
                     shutil.copymode(final, partial)
-                yield stream
+                with _packed(stream, path) as packed:
+                    yield packed
                 stream.flush()
                 os.fsync(stream.fileno())
             partial.replace(final)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def _packed(stream: BinaryIO, path: Path) -> AbstractContextManager[BinaryIO]:
+    """Writers pack gzip themselves, without the time that it would otherwise hold."""
+    extension = path.suffix.lower()
+    return (
+        COMPRESSORS[extension].open(stream, "wb") if extension in COMPRESSORS.keys() - {".gz"} else nullcontext(stream)
+    )
 
 
 def _partial(path: Path) -> Path:

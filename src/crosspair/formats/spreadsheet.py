@@ -1,31 +1,14 @@
-"""The cells of an Excel workbook, as text."""
+"""The cells of a workbook, as text."""
 
-import io
+import json
 from collections.abc import Iterator
-from pathlib import Path
 
-from crosspair.errors import InputError
-from crosspair.formats.files import open_bytes
+from crosspair.formats.extraction import extract_one
+from crosspair.formats.files import File, read_bytes
 
 
-def sheet_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+def sheet_rows(path: File) -> Iterator[tuple[int, list[str]]]:
     """The non-empty rows of the first visible sheet that has any, with their numbers, cells stripped."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    with open_bytes(path) as stream:
-        content = io.BytesIO(stream.read())
-    try:
-        book = CalamineWorkbook.from_filelike(content)
-        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
-        rows = next(filter(None, (sheet.to_python(skip_empty_area=False) for sheet in sheets)), [])
-    except CalamineError as error:
-        raise InputError(f"{path}: not a readable Excel workbook ({error}). Save it again as .xlsx or .csv.") from error
-    for number, row in enumerate(rows, 1):
-        if any(cells := list(map(_text, row))):
-            yield number, cells
-
-
-def _text(cell: object) -> str:
-    """Excel holds every number as a float, so the id 7 would read as 7.0."""
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
+    for line in filter(None, extract_one("workbook", read_bytes(path), str(path)).split("\n")):
+        number, *cells = json.loads(line)
+        yield number, cells

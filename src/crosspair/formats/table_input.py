@@ -1,22 +1,25 @@
-"""Tables in delimited text or a workbook, as programs and people save them."""
+"""Tables in delimited text, a workbook or Parquet, as programs and people save them."""
 
-import csv
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
-from pathlib import Path
 
-from crosspair.errors import InputError
-from crosspair.formats.files import format_of, open_text
+from crosspair.formats.delimited import SEPARATORS, Row, cells_of, filled_rows, separator_of
+from crosspair.formats.files import File, format_of, open_text
+from crosspair.formats.media import SPREADSHEETS
+from crosspair.formats.parquet_input import parquet_rows
+from crosspair.formats.sniffing import content_format
 from crosspair.formats.spreadsheet import sheet_rows
 
+BINARY_TABLES = (*SPREADSHEETS, ".parquet")
+
 _SAMPLE_LINES = 200
-_SEPARATORS = "\t;,|"
+_TITLE_ROWS = 20
+_NO_SEPARATOR = "\x1f"
 
 
-def read_rows(path: Path, encoding: str | None = None) -> Iterator[tuple[int, list[str]]]:
+def read_rows(path: File, encoding: str | None = None) -> Iterator[Row]:
     """Each non-empty row with its line number, cells stripped. Title lines above the table are left out."""
-    rows = sheet_rows(path) if format_of(path) == ".xlsx" else _delimited_rows(path, encoding)
+    rows = _rows(path, encoding, separator_of)
     sample = list(islice(rows, _SAMPLE_LINES))
     widths = [sum(map(bool, cells)) for _, cells in sample]
     several_columns = sum(width > 1 for width in widths) * 2 >= len(widths)
@@ -24,37 +27,39 @@ def read_rows(path: Path, encoding: str | None = None) -> Iterator[tuple[int, li
     yield from chain(sample[first:], rows)
 
 
-def _delimited_rows(path: Path, encoding: str | None) -> Iterator[tuple[int, list[str]]]:
-    with open_text(path, encoding) as lines:
-        head = list(islice(lines, _SAMPLE_LINES))
-        yield from _filled_rows(chain(head, lines), _separator(head), path)
+def read_headed_rows(path: File, encoding: str | None, is_header: Callable[[list[str]], bool]) -> Iterator[Row]:
+    """The same from the header on, which also shows the separator, however much prose the cells hold.
+
+    Without such a header, the rows start with the first.
+    """
+
+    def separator(lines: list[str]) -> str:
+        for line in islice(filter(str.strip, lines), _TITLE_ROWS):
+            best = max(SEPARATORS, key=lambda separator: len(cells_of(line, separator)))
+            if is_header(cells := cells_of(line, best)):
+                return _NO_SEPARATOR if len(cells) == 1 and format_of(path) == ".csv" else best
+        return separator_of(lines)
+
+    rows = _rows(path, encoding, separator)
+    sample = list(islice(rows, _TITLE_ROWS))
+    yield from chain(sample[next((at for at, (_, cells) in enumerate(sample) if is_header(cells)), 0) :], rows)
 
 
-def _separator(lines: list[str]) -> str:
-    """The separator that cuts most lines into the same number of cells. Text holds commas, but hardly ever tabs."""
-    filled = [line for line in lines if line.strip()]
-    if sum("\t" in line for line in filled) * 2 >= len(filled):
-        return "\t"
-
-    def regularity(separator: str) -> int:
-        widths = Counter(len(next(csv.reader([line[:100_000]], delimiter=separator))) for line in filled)
-        return max((count for width, count in widths.items() if width > 1), default=0)
-
-    best = max(_SEPARATORS, key=regularity)
-    return best if regularity(best) * 2 >= len(filled) else "\t"
-
-
-def _filled_rows(lines: Iterable[str], separator: str, path: Path) -> Iterator[tuple[int, list[str]]]:
-    if separator == "\t":  # TSV has no quoting
-        numbered = ((number, line.split("\t")) for number, line in enumerate(lines, 1))
+def _rows(path: File, encoding: str | None, separator: Callable[[list[str]], str]) -> Iterator[Row]:
+    kind = content_format(path, (*BINARY_TABLES, ".csv", ".tsv", ".txt"))
+    if kind in SPREADSHEETS:
+        yield from sheet_rows(path)
+    elif kind == ".parquet":
+        yield from _parquet_cells(path)
     else:
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        numbered = ((reader.line_num, cells) for cells in reader)
-    number = 0
-    try:
-        for number, cells in numbered:
-            stripped = [cell.strip() for cell in cells]
-            if any(stripped):
-                yield number, stripped
-    except csv.Error as error:
-        raise InputError(f"{path}:{number + 1}: {error}. Look for a quotation mark that is never closed.") from error
+        with open_text(path, encoding) as lines:
+            head = list(islice(lines, _SAMPLE_LINES))
+            yield from filled_rows(chain(head, lines), separator(head), path)
+
+
+def _parquet_cells(path: File) -> Iterator[Row]:
+    for number, row in enumerate(parquet_rows(path), 2):
+        if number == 2:
+            yield 1, list(row)
+        if any(cells := ["" if cell is None else str(cell).strip() for cell in row.values()]):
+            yield number, cells

@@ -1,9 +1,11 @@
 """Result tables, in the format that the file's extension names."""
 
 import gzip
+import io
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
+from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -69,7 +71,8 @@ def _write_jsonl(stream: BinaryIO, header: Sequence[str], rows: Rows) -> None:
 def _write_xlsx(stream: BinaryIO, header: Sequence[str], rows: Rows) -> None:
     from xlsxwriter import Workbook
 
-    with Workbook(stream, {"constant_memory": True}) as book:
+    with Workbook(held := io.BytesIO(), {"constant_memory": True}) as book:
+        book.set_properties({"created": datetime(2000, 1, 1)})  # the same rows give the same bytes
         sheet = book.add_worksheet()
         sheet.write_row(0, 0, header, book.add_format({"bold": True}))
         sheet.freeze_panes(1, 0)
@@ -82,9 +85,24 @@ def _write_xlsx(stream: BinaryIO, header: Sequence[str], rows: Rows) -> None:
             for column, cell in enumerate(row):
                 # `write` would turn text such as "=1+1" into a formula or a link.
                 (sheet.write_string if isinstance(cell, str) else sheet.write)(number, column, cell)
+    stream.write(held.getbuffer())
 
 
-_WRITERS = {"": _write_tsv, ".tsv": _write_tsv, ".txt": _write_tsv, ".jsonl": _write_jsonl, ".xlsx": _write_xlsx}
+def _write_parquet(stream: BinaryIO, header: Sequence[str], rows: Rows) -> None:
+    import polars as pl
+
+    frame = pl.DataFrame(list(map(tuple, rows)), schema=list(header), orient="row", infer_schema_length=None)
+    # Polars would report a full disk in its own words, so the bytes are written here.
+    frame.cast({pl.Null: pl.String}).write_parquet(held := io.BytesIO())
+    stream.write(held.getbuffer())
+
+
+_WRITERS = {
+    **dict.fromkeys(("", ".tsv", ".txt"), _write_tsv),
+    ".jsonl": _write_jsonl,
+    ".xlsx": _write_xlsx,
+    ".parquet": _write_parquet,
+}
 
 
 def _writer(path: Path | None) -> Callable[[BinaryIO, Sequence[str], Rows], None]:

@@ -31,9 +31,14 @@ class WrongLanguagesError(InputError):
     """A dictionary or bitext is not for the languages of the text."""
 
 
-def read_lexicon(path: Path, encoding: str | None = None, workers: Workers | None = None) -> Lexicon:
-    """A saved lexicon, a dictionary or a bitext, in the direction of the file."""
-    content = read_dictionary(path, encoding)
+def read_lexicon(
+    path: Path,
+    encoding: str | None = None,
+    workers: Workers | None = None,
+    languages: tuple[str | None, str | None] = (None, None),
+) -> Lexicon:
+    """A saved lexicon, a dictionary or a bitext. `languages` choose among those of a file that has more than two."""
+    content = read_dictionary(path, encoding, languages)
     if not isinstance(content, WeightedEntries):
         # A word list is a bitext of very short lines, so EM also takes its phrases apart.
         return learn_from_pairs([(str(path), content)], workers or Workers())

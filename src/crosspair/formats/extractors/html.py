@@ -1,0 +1,98 @@
+"""A web page's main text, with a blank line between blocks.
+
+Only what a page itself marks as navigation or furniture is removed, and never the greater part of its prose.
+"""
+
+import re
+from typing import Any
+
+from lxml import etree
+
+from crosspair.errors import InputError
+from crosspair.formats.extractors import plain_text
+
+_UNSEEN = "head script style template noscript svg iframe object canvas audio video select textarea button rt rp"
+_BLOCKS = (
+    "address article aside blockquote caption center dd details dialog dir div dl dt fieldset figcaption figure footer "
+    "form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p section summary table td th tr ul"
+)
+_BLOCK, _LINE = "\ufdd0", "\ufdd1"  # not characters, so they outlive the folding of white space
+_TO_TEXT = etree.XSLT(
+    etree.XML(f"""<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform">
+      <output method="text" encoding="UTF-8"/>
+      <template match="{"|".join(_BLOCKS.split())}">{_BLOCK}<apply-templates/>{_BLOCK}</template>
+      <template match="br">{_LINE}</template>
+      <template match="pre">{_BLOCK}<value-of select="translate(., '&#10;', '{_LINE}')"/>{_BLOCK}</template>
+    </stylesheet>"""),
+    access_control=etree.XSLTAccessControl.DENY_ALL,
+)
+_EMPTY_ELEMENT = re.compile(rb"<(?:script|title|iframe|textarea|style)\b[^<>]*/>")
+_BREAKS = re.compile(f" ?(?:{_BLOCK}|{_LINE} ?{_LINE})[ {_BLOCK}{_LINE}]*")
+
+_FURNITURE_TAGS = {"nav", "aside", "header", "footer", "dialog"}
+_CONTAINERS = ("div", "ul", "ol", "section", "form", "table", "main", *_FURNITURE_TAGS)
+_FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "complementary", "search", "menu", "menubar", "dialog"}
+_FURNITURE_NAMES = re.compile(
+    r"nav(?:bar|box|igation|header|footer)?(?![a-z])|breadcrumb|cookie-?(?:banner|bar|notice|consent)|consent"
+    r"|(?<![a-z])(?:(?:main|top|sub)?menu|banner|footer|masthead|pagination|pager|share|social|toolbar)(?![a-z])"
+)
+_MAIN_SHARE = 0.25  # of the page's text, for a part that says it is the main one to be believed
+
+
+def text_of(data: bytes, encoding: str | None) -> str:
+    root = parse(plain_text.text_of(data, encoding))
+    if not (text := blocks_of(_main_part(root))):
+        raise InputError("the page has no text. If scripts write it, save it from a browser")
+    return text
+
+
+def parse(markup: str) -> Any:
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True, collect_ids=False)
+    # HTML has no empty script element, so the one that XHTML allows would swallow the page.
+    root = etree.fromstring(_EMPTY_ELEMENT.sub(b"", markup.encode("utf-8", "replace")) or b" ", parser)
+    if any("depth" in entry.message for entry in parser.error_log):
+        raise InputError("its tags lie over 2,048 deep in one another")
+    if root is None:
+        return etree.Element("html")
+    etree.strip_elements(root, *_UNSEEN.split(), with_tail=False)
+    return root
+
+
+def blocks_of(element: Any) -> str:
+    folded = b" ".join(bytes(_TO_TEXT(element)).split()).decode()  # as bytes, so that no-break spaces stay
+    return (
+        _BREAKS.sub("\n\n", folded).replace(f" {_LINE}", _LINE).replace(f"{_LINE} ", _LINE).replace(_LINE, "\n").strip()
+    )
+
+
+def _main_part(root: Any) -> Any:
+    mains, furniture = [], []
+    for element in root.iter(*_CONTAINERS):
+        if element.tag == "main" or element.get("role") == "main":
+            mains.append(element)
+        elif _is_furniture(element):
+            furniture.append(element)
+    if len(mains) == 1 and _prose(mains[0]) >= _MAIN_SHARE * _prose(root):
+        root = mains[0]
+    # A wrapper may be named after the menu that it also holds.
+    most = _prose(root) / 2 if furniture else 0
+    for element in [element for element in furniture if _prose(element) <= most]:
+        element.clear(keep_tail=True)
+    return root
+
+
+def _is_furniture(element: Any) -> bool:
+    if element.tag in _FURNITURE_TAGS:
+        # An article's own header, footer and asides hold its title and its notes.
+        return element.tag == "nav" or next(element.iterancestors("article", "main", "section"), None) is None
+    names = f"{element.get('class', '')} {element.get('id', '')}".lower()
+    return element.get("role") in _FURNITURE_ROLES or bool(_FURNITURE_NAMES.search(names))
+
+
+def _prose(element: Any) -> int:
+    """The size of the text outside links."""
+    return _size(element) - sum(map(_size, element.iter("a")))
+
+
+def _size(element: Any) -> int:
+    return len(etree.tostring(element, method="text", encoding="utf-8", with_tail=False).translate(None, b" \t\r\n"))
