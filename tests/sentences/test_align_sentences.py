@@ -162,6 +162,14 @@ def test_texts_with_no_spelling_in_common(news):
     assert f1(alignment, one_to_one(range(len(kept)), kept)) > 0.93
 
 
+def test_a_free_translation_is_kept_whole(news):
+    chance = random.Random(0)
+    abridged = [" ".join(line.split()[: round(len(line.split()) * chance.uniform(0.5, 1)) + 1]) for line in news("en")]
+    alignment = align_sentences(news("zh")[:300], abridged[:300], presplit=True)
+    assert alignment.counts.unaligned_source < 10
+    assert f1(alignment, one_to_one(range(300), range(300))) > 0.9
+
+
 def test_comparable_documents_give_their_translations_only(news):
     chance, sources, targets, shared = random.Random(1), {}, {}, set()
     for start in range(0, 1980, 20):

@@ -20,6 +20,7 @@ from crosspair.sentences.side import Side
 PRIOR_FILE = Path(__file__).with_name("translation_prior.json")
 
 _NEIGHBOURS = 4  # beads either side
+_LONG_STRETCH = 30  # beads
 _BEYOND_DOUBT = 4.0  # log-odds, for which the encoder is not asked
 _TRANSLATED_TEXT = 0.75, 12  # the aligned share, of so many sentences, that shows a text to be a translation
 
@@ -67,10 +68,13 @@ def with_company(own: Features, source: Side, target: Side, beads: Beads, model:
 
 def chance_of_translation(features: Features, beads: Beads, similarity: Similarity | None) -> Floats:
     log_odds = _prior().log_odds(features)
+    # The prior knows close translations best. Chance never lines up a long stretch, however freely each bead reads.
+    unbroken = features["stretch_size"] > np.log(_LONG_STRETCH)
+    log_odds[unbroken] = np.maximum(log_odds[unbroken], _BEYOND_DOUBT)
     if similarity:
         # Inside a translated text a low cosine means a free rendering; elsewhere it means no translation.
         share, size = _TRANSLATED_TEXT
-        inside = (features["most_aligned"] > share) & (features["document_size"] > np.log(size))
+        inside = unbroken | (features["most_aligned"] > share) & (features["document_size"] > np.log(size))
         asked = np.flatnonzero(np.abs(log_odds) < _BEYOND_DOUBT + 2 * ~inside)
         support = 20 * (similarity(beads.take(asked)) - np.where(inside[asked], 0.45, 0.76))
         log_odds[asked] += support
