@@ -31,10 +31,21 @@ from crosspair.text.corpus import Corpus
 from crosspair.workers import Workers
 
 VECTORS = "sentence-transformers/LaBSE"
-HIDDEN = {"cells": (32, 12), "members": (32, 12), "runs": (16,)}
+HIDDEN = {"cells": (40, 16), "members": (32, 12), "runs": (24,)}
 EPOCHS = {"cells": 12, "members": 20, "runs": 60}
 # The numbers of suspicious documents and sources, and whether vectors are given.
-SIZES = [(50, 60, False), (30, 45, True), (1, 60, False), (2, 40, True), (3, 8, False), (1, 2, False), (1, 2, True)]
+SIZES = [
+    (50, 60, False),
+    (30, 45, True),
+    (1, 60, False),
+    (2, 40, True),
+    (3, 8, False),
+    (1, 2, False),
+    (1, 2, True),
+    (100, 12, False),
+]
+REPEATS = 3
+ON_TOPIC = (0.3, 0.7, 1.0)
 
 Sample = tuple[Features, Flags, Floats]
 """Features, answers and weights."""
@@ -77,9 +88,9 @@ def make_tasks(pools: dict[str, list[Article]]) -> list[Task]:
     tasks = []
     for name, articles in pools.items():
         languages = (*name.split("-")[1:], "en")[:2]
-        for suspicious, sources, vectors in SIZES + [(150, 250, False)] * (name == "wmt-de"):
+        for suspicious, sources, vectors in SIZES * REPEATS + [(150, 250, False)] * (len(articles) > 390):
             scale = min(1, len(articles) / (suspicious + sources))
-            planted = plant(articles, max(int(suspicious * scale), 1), int(sources * scale), rng)
+            planted = plant(articles, max(int(suspicious * scale), 1), int(sources * scale), rng, rng.choice(ON_TOPIC))
             tasks.append(make_task(planted, languages, resources[vectors]))
     return tasks
 
@@ -144,7 +155,7 @@ def fit(kind: str, samples: list[Sample]) -> Prior:
     values = np.stack(list(features.values()), 1, dtype=np.float32)
     mean, spread = values.mean(0), values.std(0) + 1e-3
     network = MLPClassifier(
-        HIDDEN[kind], alpha=0.3 if kind == "runs" else 0.03, batch_size=256, max_iter=EPOCHS[kind], random_state=0
+        HIDDEN[kind], alpha=0.3 if kind == "runs" else 0.01, batch_size=256, max_iter=EPOCHS[kind], random_state=0
     )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         network.fit((values - mean) / spread, answers, sample_weight=weights / weights.mean())

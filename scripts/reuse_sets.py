@@ -35,7 +35,7 @@ class Planted:
 
 
 def read_pools(data: Path, debian: Path) -> dict[str, list[Article]]:
-    """Articles as sentence pairs. `debian` holds the output of `../shared/tools/debian_corpora.py handbook LANGUAGE`."""
+    """Articles as sentence pairs. `debian` holds sets made by `../shared/tools/debian_corpora.py`."""
     pools = {f"news-{ours}": _ntrex(data, ours, "en") for ours in ("nl", "ru", "sl", "zh")}
     pools |= {
         f"news-{ours}-{theirs}": _ntrex(data, ours, theirs)
@@ -55,15 +55,30 @@ def read_pools(data: Path, debian: Path) -> dict[str, list[Article]]:
         [pair for n in range(1, 7) for pair in _linked(data / "sentences" / "mac", f"dev00{n}", "zh", "en")]
     )
     pools["copied-en"] = [[(theirs, theirs) for _, theirs in article] for article in pools["press-de"]]
-    return pools
+    return {name: _distinct(articles) for name, articles in pools.items()}
 
 
-def plant(articles: list[Article], suspicious: int, sources: int, rng: random.Random) -> Planted:
-    """Half of the suspicious documents get passages of sources. Hosts and sources never hold the same sentence."""
+def _distinct(articles: list[Article]) -> list[Article]:
+    """Without the sentences that nearly repeat an earlier one, which would be reuse that nobody planted."""
+    seen: set[tuple[str, ...]] = set()
+
+    def is_new(sentence: str) -> bool:
+        words = re.findall(r"\w+", sentence.lower())
+        phrases = set(zip(words, words[1:], words[2:], words[3:], strict=False))
+        fresh = len(phrases - seen) >= 0.65 * len(phrases)
+        seen.update(phrases)
+        return fresh
+
+    kept = ([pair for pair in article if is_new(pair[1])] for article in articles)
+    return [article for article in kept if len(article) > 1]
+
+
+def plant(articles: list[Article], suspicious: int, sources: int, rng: random.Random, on_topic: float = 0.4) -> Planted:
+    """Half of the suspicious documents get passages. A share of all has a source on its subject that it never uses."""
     articles = rng.sample(articles, len(articles))
     hosts, origins = articles[:suspicious], articles[suspicious : suspicious + sources]
     bystanders = []
-    for number in rng.sample(range(len(hosts)), round(len(hosts) * 0.4 + rng.uniform(-0.4, 0.4))):
+    for number in rng.sample(range(len(hosts)), round(len(hosts) * on_topic + rng.uniform(-0.4, 0.4))):
         hosts[number], other = _parted(hosts[number], rng)
         bystanders.append(other)
     # Some sources lend their last lines to the host, so that a passage's neighbours are on its subject.

@@ -12,8 +12,11 @@ from crosspair.reuse.side import CASELESS, LONGEST_SENTENCE, MARKS, NAME, NUMBER
 # Sums over a cell's links. A gain is the log of how much likelier a link is in a translation than by chance.
 _SUMS = ("gain", "fresh", "near", "best", "names", "numbers", "in_order", "links", "strong", "named", "counted")
 _GAIN, _FRESH, _NEAR, _BEST, _NAMES, _NUMBERS, _IN_ORDER, _LINKS, _STRONG, _NAMED, _COUNTED = range(len(_SUMS))
-_HERE, _THERE, _WIDTH = range(len(_SUMS), len(_SUMS) + 3)
-_STRONG_GAIN = 2.5
+# Each of these has a column for either side: the linked words' chances of a partner, the longest stretch without a
+# telling link as a share of the sentence, and the place of the links' centre.
+_KNOWN, _GAP, _CENTRE, _WIDTH = range(len(_SUMS), len(_SUMS) + 8, 2)
+_TELLING_GAIN, _STRONG_GAIN = 0.7, 2.5
+_UNLINKED, _TELLING = -1, -2
 _PADDING = 15.0  # letters; keeps the ratio of two short lengths from swinging
 
 
@@ -30,8 +33,12 @@ class Comparer:
         sums = self._link(cells, np.empty(0, np.int32)).T
         here, there = ({name: of[at] for name, of in own.items()} for own, at in zip(self._totals, cells, strict=True))
         features = {name: np.log1p(values) for name, values in zip(_SUMS, sums, strict=False)}
-        for side, totals, linked in ("here", here, sums[_HERE]), ("there", there, sums[_THERE]):
+        for number, (side, totals) in enumerate([("here", here), ("there", there)]):
+            linked = sums[_KNOWN + number]
             features |= {
+                f"gap_{side}": sums[_GAP + number],
+                f"lopsided_{side}": np.abs(sums[_CENTRE + number]) / (sums[_GAIN] + 2),
+                f"kept_{side}": (linked + 0.5) / (totals["known"] + 1),
                 f"size_{side}": np.log(totals["length"] + _PADDING),
                 f"explained_{side}": sums[_GAIN] / totals["information"],
                 f"expected_{side}": np.log1p(totals["known"]),
@@ -134,7 +141,7 @@ def _link_cells(
                     used += 1
         start, span = theirs.bounds[columns[cell]], theirs.bounds[columns[cell] + 1] - theirs.bounds[columns[cell]]
         for there in range(span):
-            merits[1, there] = 0
+            merits[1, there], best[1, there, 0] = 0, _UNLINKED
             listed = heads[theirs.stems[start + there]]
             while listed >= 0:
                 here, entry = entries[listed, 0], entries[listed, 1]
@@ -147,6 +154,7 @@ def _link_cells(
         scale, last_here, last_there = 1.5 / np.sqrt((size + 2) * (span + 2)), -9, -9
         for here in range(size):
             there, linked, merits[0, here] = best[0, here, 0], merits[0, here] > 0, 0
+            best[0, here, 0] = _UNLINKED
             if not linked or best[1, there, 0] != here:
                 continue
             odds = surprises.weights[best[0, here, 1]] * scale
@@ -168,9 +176,19 @@ def _link_cells(
                 sums[cell, _IN_ORDER] += gain
             sums[cell, _LINKS] += 1
             sums[cell, _STRONG] += gain > _STRONG_GAIN
-            sums[cell, _HERE] += known_here[ours.stems[first + here]]
-            sums[cell, _THERE] += known_there[theirs.stems[start + there]]
+            sums[cell, _KNOWN] += known_here[ours.stems[first + here]]
+            sums[cell, _KNOWN + 1] += known_there[theirs.stems[start + there]]
             last_here, last_there = here, there
-            if len(partners) and gain > 0.5:
-                partners[written + here] = there
+            sums[cell, _CENTRE] += gain * ((here + 0.5) / size - 0.5)
+            sums[cell, _CENTRE + 1] += gain * ((there + 0.5) / span - 0.5)
+            if gain > _TELLING_GAIN:
+                best[0, here, 0] = best[1, there, 0] = _TELLING
+                if len(partners):
+                    partners[written + here] = there
         written += size
+        for side, count in enumerate((size, span)):
+            gap = longest = 0
+            for token in range(count):
+                gap = 0 if best[side, token, 0] == _TELLING else gap + 1
+                longest = max(longest, gap)
+            sums[cell, _GAP + side] = longest / count

@@ -45,7 +45,7 @@ def contenders(cells: Cells, evidence: Floats, chains: Chains) -> Ints:
 def context_features(cells: Cells, own: Features, chains: Chains, suspicious: Side, source: Side) -> Features:
     """All the arrays are those of the contenders."""
     evidence = own["evidence"]
-    features = {name: own[name] for name in (*_OWN, "usually_known", "rival")} | {
+    features = {name: own[name] for name in (*_OWN, "usually_known", "rival", "background")} | {
         "evidence": np.arcsinh(evidence),
         "chance": chains.chances,
         "log_chance": np.log(chains.chances + 1e-4),

@@ -20,6 +20,7 @@ from crosspair.reuse.cells import Cells, Retriever, along_diagonals, surrounding
 from crosspair.reuse.chains import JUMP, Chains, follow_chains
 from crosspair.reuse.comparison import Comparer
 from crosspair.reuse.context import contenders, context_features
+from crosspair.reuse.groups import highest
 from crosspair.reuse.links import Links, learn_links, strongest
 from crosspair.reuse.runs import Runs, gather_runs, run_features
 from crosspair.reuse.side import Side
@@ -30,7 +31,7 @@ ROUNDS = 4
 
 _CELLS_PER_STEP = 30_000
 _GROWTH = (0.004, 5, 7), (0.05, 5, JUMP), (0.05, 5, JUMP)  # the chance that makes a cell an anchor, and its reaches
-_TEACHING_RUN, _TEACHING_CELL = 0.5, 0.5
+_TEACHING_RUN, _TEACHING_CELL = 0.3, 0.5
 _LEAST_PROGRESS = 1.04  # in teaching cells, for another round to be worth its time
 _NO_RIVAL = -3.0
 _EXEMPT = -1.0  # the most evidence that a reference or boilerplate gives
@@ -88,6 +89,7 @@ class Engine:
         chosen, chains = cells.take(places), Chains(*(column[places] for column in chains))
         own = comparer.features(chosen) | {"evidence": evidence[places]}
         own["rival"] = _rivals(cells, evidence, self.source)[chosen.rows]
+        own["background"] = _background(cells, evidence, chosen, *sides)
         own["member"] = expit(self.judge("members", context_features(chosen, own, chains, *sides)))
         runs = gather_runs(chosen, own["member"], *sides)
         scores = expit(self.judge("runs", run_features(runs, own, *sides))) if len(runs.places) else np.empty(0)
@@ -137,6 +139,19 @@ def _rivals(cells: Cells, evidence: Floats, source: Side) -> Floats:
     rivals = np.full(cells.rows.max(initial=0) + 1, _NO_RIVAL, np.float32)
     rivals[rows[third]] = np.minimum(best[third], 4)
     return rivals
+
+
+def _background(cells: Cells, evidence: Floats, chosen: Cells, suspicious: Side, source: Side) -> Floats:
+    """The mean evidence between each chosen cell's row and its source document, and between its column and its
+    suspicious document. It is high where the two texts share a subject, so that everything matches a little."""
+    means = []
+    for ours, theirs, side in (0, 1, source), (1, 0, suspicious):
+        keys = [one[ours].astype(np.int64) << 32 | side.documents[one[theirs]] for one in (cells, chosen)]
+        distinct, groups = np.unique(keys[0], return_inverse=True)
+        values = np.clip(evidence, -8, 3)
+        mean = (np.bincount(groups, values) - highest(groups, values) - 8) / (np.bincount(groups) + 1)
+        means.append(mean[np.searchsorted(distinct, keys[1])])
+    return (means[0] + means[1]) / 2
 
 
 @cache

@@ -15,7 +15,7 @@ from crosspair.workers import Workers
 _LEAST_PROBABILITY = 0.02
 _MOST_PARTNERS = 8
 _REACH = 16  # tokens either side of the diagonal
-_DOUBT = 1.5  # in occurrences, added to those of a learned word
+_DOUBT = 0.8  # in occurrences, added to those of a learned word
 _NEAR_BEST = 0.55  # of a word's best partner; weaker ones merely stand beside that partner
 
 

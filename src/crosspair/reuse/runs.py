@@ -14,9 +14,21 @@ from crosspair.reuse.groups import highest
 from crosspair.reuse.side import Side
 
 _LEAST_CHANCE = 0.1
-_OF_THE_SUREST = 0.45  # the chance that a cell needs, as a share of its run's highest
+_OF_THE_SUREST = 0.4  # the chance that a cell needs, as a share of its run's highest
 _GAP = 5  # suspicious sentences from one match to the next
-_AVERAGED = ("explained_here", "explained_there", "missed_here", "missed_there", "length_mismatch", "usually_known")
+_AVERAGED = (
+    "explained_here",
+    "explained_there",
+    "missed_here",
+    "missed_there",
+    "length_mismatch",
+    "usually_known",
+    "background",
+    "gap_here",
+    "gap_there",
+    "kept_here",
+    "kept_there",
+)
 _SUMMED = ("gain", "fresh", "near", "names", "numbers", "in_order", "strong")
 
 
@@ -76,6 +88,7 @@ def run_features(runs: Runs, of_cells: Features, suspicious: Side, source: Side)
         "mean_member": runs.total(own["member"]) / count,
         "filled_here": count / heights,
         "filled_there": np.minimum(count / widths, 2),
+        "well_matched": np.log1p(runs.total(suspicious.lengths[rows] * (evidence > 4)) / 100),
         "in_order": runs.total(in_order) / count,
         "collection": np.full(len(count), np.log(min(len(source), 20_000) + 200)),
     }
