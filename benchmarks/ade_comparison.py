@@ -4,6 +4,7 @@ python benchmarks/ade_comparison.py [SETTING ...] [--plot FILE.svg]
 """
 
 import argparse
+import logging
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
@@ -66,6 +67,7 @@ def main():
     parser.add_argument("settings", nargs="*", help=f"any of {', '.join(SETTINGS)}; default: all")
     parser.add_argument("--plot", type=Path, help="also draw Cranfield's singular values")
     arguments = parser.parse_args()
+    logging.disable(logging.WARNING)  # some queries have no word in the training text
     with tempfile.TemporaryDirectory() as folder:
         for name in arguments.settings or SETTINGS:
             compare(SETTINGS[name], Path(folder))

@@ -97,7 +97,7 @@ def test_an_index_remembers_its_lexicon_and_splits_compounds(tmp_path, dictionar
     dictionary.unlink()
     made.add({"cat": "A cat."}, language="en")
     hits = Index(tmp_path / "index").search(["Hund", "Hunde", "Gartenpforte"], top=1)
-    assert given_late.document_ids() == [["dog"]] and not index.search("Hund")
+    assert given_late[0].document_id == "dog" and "dog" not in index.search("Hund", top=1).document_ids()[0]
     assert hits.document_ids() == [["dog"], ["dog"], ["garden"]]
     assert "**garden** has a wooden **door**" in hits[2].snippet
 

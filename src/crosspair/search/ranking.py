@@ -17,7 +17,7 @@ from crosspair.workers import Workers, slices
 SPARE_HITS = 4
 COMMON_TERMS = 256
 # The postings that pick a query's documents in one shard. A translated query has about ten times the terms.
-LEAST_BUDGET, BUDGET_PER_DOCUMENT, BUDGET_PER_HIT, TRANSLATED_BUDGET = 1000, 0.03, 100, 20
+LEAST_BUDGET, BUDGET_PER_DOCUMENT, BUDGET_PER_HIT, TRANSLATED_BUDGET = 1000, 0.015, 100, 12
 SENTENCE_HITS, SENTENCE_WEIGHT = 5, 0.25
 MOST_PULL = 0.9
 
