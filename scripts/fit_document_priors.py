@@ -1,8 +1,9 @@
-"""Fit one of the document aligner's three priors. `comparable` and `encoder` build on `translation`, so it goes first."""
+"""Fit one of the document aligner's priors. The others build on `translation`, so it goes first."""
 
 import argparse
 import random
 from collections.abc import Iterator
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 
@@ -72,9 +73,9 @@ def fit_translation(pools: list[Pool], count: int, model: str, rng: random.Rando
     return fit_prior(examples(tasks, fit_prior(first, steps=1200), resources), steps=10 * count)
 
 
-def fit_comparable(pools: list[Pool], count: int, model: str, rng: random.Random) -> Prior:
-    """What translation tasks leave over shows the look-alikes that must not pair."""
-    tasks = [comparable_task(pools, rng) if number % 2 else draw_task(pools, rng) for number in range(count)]
+def fit_comparable(pools: list[Pool], count: int, model: str, rng: random.Random, wary: bool = False) -> Prior:
+    """For the wary prior, what translation tasks leave over shows the look-alikes that must not pair."""
+    tasks = [draw_task(pools, rng) if wary and n % 2 == 0 else comparable_task(pools, rng) for n in range(count)]
     examples = []
     for run in runs(tasks, Prior.load(engine.PRIOR), [Resources(vectors=model), Resources(), Resources()]):
         left = Leftovers.of(*run.sides, run.last, run.ranges)
@@ -99,7 +100,8 @@ def fit_encoder(pools: list[Pool], count: int, model: str, rng: random.Random) -
 
 FITS = {
     "translation": (fit_translation, 800, engine.PRIOR),
-    "comparable": (fit_comparable, 240, scoring.PRIOR),
+    "comparable": (fit_comparable, 150, scoring.PRIOR),
+    "wary": (partial(fit_comparable, wary=True), 240, scoring.WARY_PRIOR),
     "encoder": (fit_encoder, 30, second_opinion.PRIOR),
 }
 

@@ -1,6 +1,8 @@
 """Arrays that move to disk as they grow, so that memory follows what a job reads and not what it was given."""
 
 import mmap
+from collections.abc import Iterator
+from contextlib import contextmanager
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -10,6 +12,14 @@ from numpy.typing import DTypeLike, NDArray
 from crosspair.errors import OutputError
 
 MEMORY_BYTES = 4 << 20
+
+
+@contextmanager
+def writing_temporary() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise OutputError(f"Cannot write a temporary file: {error.strerror}. Point TMPDIR at more room.") from error
 
 
 class GrowingArray:
@@ -26,12 +36,10 @@ class GrowingArray:
         self._bytes += self._pieces[-1].nbytes
         if self._bytes <= MEMORY_BYTES:
             return
-        try:
+        with writing_temporary():
             self._file = self._file or TemporaryFile()  # noqa: SIM115 (closed in `finish`)
             self._file.writelines(piece.data for piece in self._pieces)
             self._file.flush()
-        except OSError as error:
-            raise OutputError(f"Cannot write a temporary file: {error.strerror}. Point TMPDIR at more room.") from error
         self._pieces.clear()
 
     def finish(self) -> NDArray[Any]:

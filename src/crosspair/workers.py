@@ -4,12 +4,16 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from crosspair.errors import InputError
 
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Array = TypeVar("Array", bound="NDArray[Any]")
 
 Progress = Callable[[str, int, int | None], None]
 """Called with a stage's name, the steps done, and the steps in all where that is known."""
@@ -23,17 +27,20 @@ class Workers:
             raise InputError(f"--threads must be at least 1, not {threads}.")
         self.threads = threads or _usable_cores()
         self.progress = progress
+        self.remote = False
 
     def stream(self, function: Callable[[Item], Result], items: Iterable[Item], stage: str = "") -> Iterator[Result]:
         """Apply `function` to each item, reading only a few items ahead. A named stage shows as progress."""
-        total = len(items) if isinstance(items, Sized) else None
-        self.report(stage, 0, total)
-        done = 0
-        results = map(function, items) if self.threads == 1 or total == 1 else self._threaded(function, items)
-        for done, result in enumerate(results, 1):
-            self.report(stage, done, total)
-            yield result
-        self.report(stage, done, done)
+        alone = self.threads == 1 or (isinstance(items, Sized) and len(items) == 1)
+        return self._reported(map(function, items) if alone else self._threaded(function, items), items, stage)
+
+    def spread(self, function: Callable[[Item], Result], items: Iterable[Item], stage: str = "") -> Iterator[Result]:
+        """As `stream`, for a function that changes nothing and so may run on a cluster."""
+        return self.stream(function, items, stage)
+
+    def keep(self, array: Array) -> Array:
+        """An array that many steps of `spread` will read, placed where they can."""
+        return array
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item], stage: str = "") -> list[Result]:
         return list(self.stream(function, items, stage))
@@ -41,6 +48,14 @@ class Workers:
     def report(self, stage: str, done: int, total: int | None) -> None:
         if stage and self.progress:
             self.progress(stage, done, total)
+
+    def _reported(self, results: Iterator[Result], items: object, stage: str) -> Iterator[Result]:
+        total, done = len(items) if isinstance(items, Sized) else None, 0
+        self.report(stage, done, total)
+        for done, result in enumerate(results, 1):
+            self.report(stage, done, total)
+            yield result
+        self.report(stage, done, done)
 
     def _threaded(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         pool = ThreadPoolExecutor(self.threads)

@@ -18,9 +18,8 @@ def test_the_example_from_command_to_score(run, example, tmp_path):
 
 def test_a_damaged_record_is_skipped_counted_and_named(run, example, pages, tmp_path):
     source = tmp_path / "fr.jsonl"
-    source.write_text(
-        f'{json.dumps({"id": "a", "text": pages[0][0]})}\n{{"id": "b", "te\n{json.dumps({"id": "c", "text": pages[0][1]})}\n'
-    )
+    good = [json.dumps({"id": number, "text": pages[0][number]}) for number in range(2)]
+    source.write_text("\n".join([good[0], '{"id": 7, "te', good[1]]))
     done = run("docs", source, example / "en")
     assert (done.returncode, len(done.stdout.splitlines())) == (0, 3)
     assert f"{source}:2" in done.stderr

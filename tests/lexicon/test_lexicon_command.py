@@ -54,7 +54,7 @@ def test_data_frames(library):
     french, english = map(list, zip(*PAIRS, (None, None), strict=True))
     frame = library.DataFrame({"fr": french, "en": english})
     assert rows(learn_lexicon(frame)) == rows(learn_lexicon(PAIRS))
-    turned = learn_lexicon(frame, source_language="en", target_language="fr")
+    turned = learn_lexicon(frame, src_lang="en", tgt_lang="fr")
     assert rows(turned) == rows(learn_lexicon(pair[::-1] for pair in PAIRS))
 
 

@@ -35,6 +35,7 @@ def align(
     id_field: options.IdField = None,
     encoding: options.Encoding = None,
     threads: options.Threads = None,
+    scheduler: options.Scheduler = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Turn two piles of documents into a translation memory, a glossary and a report."""
@@ -63,6 +64,7 @@ def align(
             id_field=id_field,
             encoding=encoding,
             threads=threads,
+            scheduler=scheduler,
             progress=progress,
         )
         logger.info(result.summary())

@@ -85,6 +85,7 @@ def docs(
     id_field: options.IdField = None,
     encoding: options.Encoding = None,
     threads: options.Threads = None,
+    scheduler: options.Scheduler = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Find the documents that translate or cover each other."""
@@ -124,6 +125,7 @@ def docs(
             id_field=id_field,
             encoding=encoding,
             threads=threads,
+            scheduler=scheduler,
             progress=progress,
         )
         (pairs.explained() if explain else pairs).write(output)

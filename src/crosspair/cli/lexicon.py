@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from crosspair.cli.console import logger, reporting
-from crosspair.cli.options import READING, Encoding, Output, Quiet, Threads
+from crosspair.cli.options import READING, Encoding, Output, Quiet, Scheduler, Threads
 from crosspair.errors import OutputError
 
 Language = Annotated[
@@ -25,6 +25,7 @@ def lexicon(
     tgt_lang: Language = None,
     encoding: Encoding = None,
     threads: Threads = None,
+    scheduler: Scheduler = None,
     quiet: Quiet = False,
 ) -> None:
     """Learn word translation probabilities from sentences and their translations."""
@@ -37,11 +38,12 @@ def lexicon(
     with reporting(quiet) as progress:
         learned = learn_lexicon(
             *bitext,
-            source_language=src_lang,
-            target_language=tgt_lang,
+            src_lang=src_lang,
+            tgt_lang=tgt_lang,
             links=links,
             encoding=encoding,
             threads=threads,
+            scheduler=scheduler,
             progress=progress,
         )
         learned.write(output)

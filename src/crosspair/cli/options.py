@@ -67,4 +67,8 @@ Encoder = Annotated[
 ]
 
 Threads = Annotated[int | None, Option(min=1, help="Threads to use. Default: every core.", rich_help_panel=RUNNING)]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Run on this Dask cluster. Needs the 'cluster' extra.", rich_help_panel=RUNNING),
+]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Print only warnings and errors.", rich_help_panel=RUNNING)]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from crosspair.cluster import open_workers
 from crosspair.documents import auto
 from crosspair.documents.duplicates import Duplicates
 from crosspair.documents.matches import COPY, LIKELY, TRANSLATION
@@ -52,6 +53,7 @@ def align_documents(
     id_field: str | None = None,
     encoding: str | None = None,
     threads: int | None = None,
+    scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> DocumentPairs:
     """Pair each source with at most one target, best first, leaving out pairs less likely than `min_score` (0.5).
@@ -65,22 +67,22 @@ def align_documents(
         raise InputError(f"--top must be at least 1, not {top}.")
     if chosen.name == "auto" and not 0 <= (min_score or 0) <= 1:
         raise InputError(f"--min-score must be from 0 to 1, not {min_score}.")
-    workers = Workers(threads, progress)
-    resources = Resources(lexicon, vectors, encoder, encoding=encoding, workers=workers)
-    limits = Limits(group_by, date_window, date_field)
-    options = ReadOptions(text_field, id_field, encoding, limits.fields())
-    sides = (source, "source", options, src_lang), (target, "target", options, tgt_lang)
-    sources, targets = workers.map(lambda side: load_corpus(*side, workers), sides)
-    if translate_with is not None:
-        sources = sources.rewritten(translate(sources.texts, translate_with), tgt_lang, workers)
-    scope = scope_of(sources, targets, limits, workers)
+    with open_workers(threads, progress, scheduler) as workers:
+        resources = Resources(lexicon, vectors, encoder, encoding=encoding, workers=workers)
+        limits = Limits(group_by, date_window, date_field)
+        options = ReadOptions(text_field, id_field, encoding, limits.fields())
+        sides = (source, "source", options, src_lang), (target, "target", options, tgt_lang)
+        sources, targets = workers.map(lambda side: load_corpus(*side, workers), sides)
+        if translate_with is not None:
+            sources = sources.rewritten(translate(sources.texts, translate_with), tgt_lang, workers)
+        scope = scope_of(sources, targets, limits, workers)
 
-    if chosen.name == "auto":
-        pairs = pair_documents(scope, resources, workers, min_score, top, translated=translate_with is not None)
-    else:
-        found = chosen.published(scope, resources, top or 1, options, workers)
-        kept = found if min_score is None else found.keep(found.scores >= min_score)
-        pairs = DocumentPairs(kept.best_first(), Workings(scope, None, found, Lexicon.empty(), workers))
+        if chosen.name == "auto":
+            pairs = pair_documents(scope, resources, workers, min_score, top, translated=translate_with is not None)
+        else:
+            found = chosen.published(scope, resources, top or 1, options, workers)
+            kept = found if min_score is None else found.keep(found.scores >= min_score)
+            pairs = DocumentPairs(kept.best_first(), Workings(scope, None, found, Lexicon.empty(), Workers(threads)))
     if doubt := pairs.doubt():
         logger.warning(doubt)
     return pairs
@@ -103,5 +105,5 @@ def pair_documents(
         candidates = candidates._replace(kinds=np.where(candidates.kinds == COPY, TRANSLATION, candidates.kinds))
     chosen = auto.top(candidates, duplicates, top) if top else auto.one_to_one(candidates, duplicates)
     least = min_score if min_score is not None else 0.0 if top else LIKELY
-    workings = Workings(scope, duplicates, candidates, given, workers)
+    workings = Workings(scope, duplicates, candidates, given, Workers(workers.threads))
     return DocumentPairs(chosen.keep(chosen.scores >= least).best_first(), workings)

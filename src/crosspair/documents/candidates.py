@@ -1,5 +1,6 @@
 """Finds the few targets worth comparing with each source."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,9 @@ from scipy.sparse import csr_array
 from crosspair.arrays import Flags, Floats, Ints, bounds_of
 from crosspair.documents.evidence import Evidence
 from crosspair.documents.side import Side
-from crosspair.retrieval.top_k import InvertedIndex
+from crosspair.retrieval.sharded import ShardedIndex
+from crosspair.retrieval.weighting import scaled_rows
+from crosspair.workers import Workers
 
 _CONTENDER = 0.8  # the share of the best overlap that earns a comparison
 _ALSO_RANS = range(2, 10)
@@ -33,14 +36,17 @@ class Candidates(NamedTuple):
         return Candidates(self.sources[wanted], self.targets[wanted], self.overlap[wanted], self.background[wanted])
 
 
+def _unit_presence(side: Side, rows: slice) -> csr_array:
+    presence = side.presence(rows)
+    return scaled_rows(presence, (presence @ side.rarity) ** -0.5)
+
+
 class Finder:
     """Searches one index of the targets with sources translated through any evidence."""
 
-    def __init__(self, source: Side, target: Side, ranges: Ints) -> None:
+    def __init__(self, source: Side, target: Side, ranges: Ints, workers: Workers) -> None:
         self._source, self._target, self._ranges = source, target, ranges
-        rows = target.presence(slice(None))
-        rows.data = np.repeat((rows @ target.rarity) ** -0.5, np.diff(rows.indptr))
-        self._index = InvertedIndex(rows)
+        self._index = ShardedIndex(partial(_unit_presence, target), len(target), workers)
 
     def translations(self, evidence: Evidence) -> csr_array:
         """Source stems × target stems: what each translation adds to a query."""

@@ -124,7 +124,8 @@ def _account(
             possible, gained, gained_anywhere, at_stake, missing, missing_anywhere,
             unshared_at_stake, unshared, copies_at_stake, copies_missing,
             own_length, own_possible, own_gained, own_at_stake, own_missing,
-            worst_run, worst_unshared_run, head_coverage, missing_head, unshared_head, copies_missing_head, missing_tail,
+            worst_run, worst_unshared_run,
+            head_coverage, missing_head, unshared_head, copies_missing_head, missing_tail,
         )  # fmt: skip
         for index in range(len(totals)):
             accounts[index, pair] = totals[index]

@@ -27,7 +27,7 @@ _LEAST_GROWTH = 1.02
 _FIRST_SAMPLE_TOKENS = 150_000
 _FIRST_SAMPLE_DOCUMENTS = 300
 _ENOUGH_TOKENS = 350_000  # more text than this barely improves the lexicon
-_TOKENS_PER_STEP = 60_000
+_TOKENS_PER_STEP = 100_000
 
 Described = tuple[Candidates, Features]
 
@@ -57,11 +57,11 @@ class Engine:
         self, source: Side, target: Side, seed: Lexicon, ranges: Ints, prior: Prior, workers: Workers, fewest: int = 2
     ) -> None:
         self.source, self.target, self.prior, self._workers = source, target, prior, workers
-        self._finder = Finder(source, target, ranges)
+        self._finder = Finder(source, target, ranges, workers)
         self.learner = Learner(source, target, seed, workers)
         self._partners = np.full(len(source), -1)  # in the pairs that the evidence was learned from
         self._overlap = 0.0
-        postings = max(1500, len(target) // 40)
+        postings = max(1500, round(7 * len(target) ** 0.5))
         self._glance = Effort(postings, max(12, fewest), max(2, fewest), max(6, fewest))
         self._scrutiny = Effort(12 * postings, max(40, fewest), max(2, fewest), max(24, fewest))
 
@@ -107,14 +107,17 @@ class Engine:
         return self._judge(latest.evidence, _together([earlier, found]), len(self.source))
 
     def _describe(self, evidence: Evidence, sources: Ints, effort: Effort, stage: str) -> Described:
-        translations = self._finder.translations(evidence)
+        finder, source, target = self._finder, self.source, self.target
+        translations = finder.translations(evidence)
 
-        def describe(rows: slice) -> Described:
-            found = self._finder.find(translations, evidence.length_ratio, sources[rows], effort)
-            return found, pair_features(self.source, self.target, evidence, found)
+        def describe(rows: Ints) -> Described:
+            found = finder.find(translations, evidence.length_ratio, rows, effort)
+            return found, pair_features(source, target, evidence, found)
 
-        step = max(1, int(_TOKENS_PER_STEP / self.source.lengths.mean()))
-        return _together(self._workers.map(describe, slices(len(sources), step), stage))
+        step = max(1, int(_TOKENS_PER_STEP / source.lengths.mean()))
+        return _together(
+            list(self._workers.spread(describe, [sources[part] for part in slices(len(sources), step)], stage))
+        )
 
     def _judge(self, evidence: Evidence, described: Described, searched: int) -> Round:
         candidates, features = described

@@ -15,7 +15,7 @@ _WORST = 2  # sentences a side, beside the first
 
 
 class Probes(NamedTuple):
-    """Sentences of one side, each with the first and last of the other side's that stand where its translation should."""
+    """Sentences of one side, each with the first and last of the other side's where its translation should be."""
 
     pairs: Ints
     opens: Ints  # 1 for a document's first sentence

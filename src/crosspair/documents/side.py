@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from crosspair.arrays import Floats, Ints, Ragged, Sparse
+from crosspair.arrays import Floats, Ints, Ragged
 from crosspair.documents.repeats import line_repeats
-from crosspair.jit import kernel
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.lexicon.spelling import spelling_lexicon
 from crosspair.lexicon.stems import Stems, between_stems
+from crosspair.retrieval.terms import term_counts
 from crosspair.text.corpus import Corpus
 from crosspair.workers import slices
 
@@ -36,7 +36,8 @@ class Side:
         stems = Stems(corpus.words)
         frequencies = np.zeros(len(stems))
         for part in slices(len(documents), _ROWS_PER_STEP):
-            frequencies += np.bincount(_distinct(corpus, stems, documents[part]).values, minlength=len(stems))
+            used = term_counts(corpus.tokens.take(documents[part]), stems.of_word, len(stems))
+            frequencies += np.bincount(used.indices, minlength=len(stems))
         # In a handful of documents, a word's count says more about how common it is than their number does.
         counts = np.bincount(stems.of_word, corpus.word_counts, len(stems))
         imagined = _IMAGINED_DOCUMENTS * np.minimum(counts * _IMAGINED_LENGTH / (counts.sum() + 1000), 1)
@@ -47,7 +48,7 @@ class Side:
     def __len__(self) -> int:
         return len(self.documents)
 
-    def words(self, rows: Ints) -> Ragged:
+    def words(self, rows: Ints | slice) -> Ragged:
         return self.corpus.tokens.take(self.documents[rows])
 
     def tokens(self, rows: Ints) -> Ragged:
@@ -56,30 +57,12 @@ class Side:
 
     def presence(self, rows: Ints | slice) -> csr_array:
         """Rows × stems: 1 where the stem occurs."""
-        bounds, stems = _distinct(self.corpus, self.stems, self.documents[rows])
-        return Sparse(bounds, stems, np.ones(len(stems), np.float32)).matrix(len(self.stems))
+        counts = term_counts(self.words(rows), self.stems.of_word, len(self.stems))
+        counts.data.fill(1)
+        return counts
 
 
 def seed_lexicon(source: Side, target: Side, given: Lexicon | None) -> Lexicon:
     """What spelling and the user's resources say, between stems."""
     spelled = spelling_lexicon(source.corpus.words, target.corpus.words)
     return between_stems(Lexicon.merge([spelled, given]) if given else spelled, source.stems, target.stems)
-
-
-def _distinct(corpus: Corpus, stems: Stems, documents: Ints) -> Ragged:
-    room = (corpus.tokens.bounds[documents + 1] - corpus.tokens.bounds[documents]).sum()
-    found = Ragged(np.zeros(len(documents) + 1, np.int64), np.empty(room + 1, np.int32))
-    _list_once(corpus.tokens, documents, stems.of_word, np.full(len(stems), -1, np.int32), found)
-    return Ragged(found.bounds, found.values[: found.bounds[-1]])
-
-
-@kernel
-def _list_once(words: Ragged, documents: Ints, stem_of: Ints, last_row: Ints, found: Ragged) -> None:
-    count = 0
-    for row, document in enumerate(documents):
-        for at in range(np.uint64(words.bounds[document]), np.uint64(words.bounds[document + 1])):
-            stem = np.uint32(stem_of[np.uint32(words.values[at])])
-            found.values[np.uint64(count)] = stem
-            count += last_row[stem] != row
-            last_row[stem] = row
-        found.bounds[row + 1] = count

@@ -31,7 +31,7 @@ class RunFolder:
         self._key = b""
 
     def stage(self, name: str, depends_on: object, work: Callable[[], Any]) -> Any:
-        """The JSON that `work` gives, or gave in an earlier run in which this stage and those before it were the same."""
+        """The JSON that `work` gives, or gave in an earlier run that was the same up to this stage."""
         self._key = _digest(self._key + orjson.dumps([name, depends_on]))
         file = self._work / f"{name}.stage"
         seal, _, kept = (file.read_bytes() if file.exists() else b"").partition(b"\n")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from crosspair.errors import OutputError
+from crosspair.spill import writing_temporary
 
 _MEMORY_BYTES = 64 << 20
 
@@ -22,12 +22,10 @@ class Spool:
 
     def append(self, arrays: Iterable[NDArray[Any]]) -> None:
         places = []
-        try:
+        with writing_temporary():
             for array in arrays:
                 places.append((self._file.seek(0, os.SEEK_END), array.dtype, array.nbytes))
                 self._file.write(array.tobytes())
-        except OSError as error:
-            raise OutputError(f"Cannot write a temporary file: {error.strerror}. Point TMPDIR at more room.") from error
         self._blocks.append(places)
 
     def __len__(self) -> int:

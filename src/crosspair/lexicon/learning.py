@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from crosspair.arrays import Ints, Ragged, bounds_of
+from crosspair.cluster import open_workers
 from crosspair.errors import InputError
 from crosspair.formats.bitext import Pair, group_bitexts, pairs_in_rows, read_bitext
 from crosspair.formats.output import check_writable
@@ -39,11 +40,12 @@ _SPACES = [ord(character) for character in map(chr, range(0x3001)) if character.
 
 def learn_lexicon(
     *bitexts: Bitext,
-    source_language: str | None = None,
-    target_language: str | None = None,
+    src_lang: str | None = None,
+    tgt_lang: str | None = None,
     links: str | os.PathLike[str] | None = None,
     encoding: str | None = None,
     threads: int | None = None,
+    scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Lexicon:
     """Learn word translation probabilities, in both directions, from texts that translate each other.
@@ -55,8 +57,9 @@ def learn_lexicon(
         raise InputError("Give at least one bitext.")
     links_path = None if links is None else Path(links)
     check_writable(links_path, [Path(given) for given in bitexts if isinstance(given, str | os.PathLike)])
-    named = list(_opened(bitexts, encoding, (source_language, target_language)))
-    return learn_from_pairs(named, Workers(threads, progress), links_path)
+    named = list(_opened(bitexts, encoding, (src_lang, tgt_lang)))
+    with open_workers(threads, progress, scheduler) as workers:
+        return learn_from_pairs(named, workers, links_path)
 
 
 def learn_from_pairs(
@@ -66,14 +69,14 @@ def learn_from_pairs(
     vocabularies: Vocabularies = {}, {}
     with closing(Spool()) as spool:
         for name, pairs in bitexts:
-            blocks = workers.stream(partial(_tokenised, with_positions=bool(links)), _batches(pairs), "Reading bitext")
+            blocks = workers.spread(partial(_tokenised, with_positions=bool(links)), _batches(pairs), "Reading bitext")
             _add(name, blocks, vocabularies, spool)
         aligner = WordAligner(lambda: map(_block, spool), (list(vocabularies[0]), list(vocabularies[1])), workers)
         lexicon = aligner.lexicon()
         if not len(lexicon):
             raise InputError("No word pair stands out in this bitext. Give more text, cut into sentences.")
         if links:
-            write_links(links, workers.stream(lambda arrays: _links(aligner, arrays), spool, "Linking words"))
+            write_links(links, workers.spread(lambda arrays: _links(aligner, arrays), spool, "Linking words"))
     return lexicon
 
 

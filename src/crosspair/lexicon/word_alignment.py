@@ -80,7 +80,7 @@ class WordAligner:
         for done in range(ROUNDS):
             workers.report("Learning word pairs", done, ROUNDS)
             table = csr_array(self._shape, dtype=np.float32)
-            for part in workers.stream(self._count, blocks()):
+            for part in workers.spread(self._count, blocks()):
                 table = table + part
                 if table.nnz > MAX_PAIRS:
                     table.data[table.data <= np.median(table.data)] = 0

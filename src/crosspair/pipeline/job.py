@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import crosspair
+from crosspair.cluster import open_workers
 from crosspair.documents.matches import LIKELY
 from crosspair.documents.result import DocumentPair, Unpaired
 from crosspair.documents.scope import Limits, scope_of
@@ -78,6 +79,7 @@ def align(
     id_field: str | None = None,
     encoding: str | None = None,
     threads: int | None = None,
+    scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Alignment:
     """Pair documents, then their sentences, and write a translation memory, a lexicon, a glossary and a report.
@@ -86,11 +88,14 @@ def align(
     """
     if not (0 <= min_score <= 1 and 0 <= min_sentence_score <= 1):
         raise InputError("--min-score and --min-sentence-score must be from 0 to 1.")
-    workers, limits = Workers(threads, progress), Limits(group_by, date_window, date_field)
-    resources = Resources(lexicon, vectors, encoder, encoding=encoding, workers=workers)
+    limits = Limits(group_by, date_window, date_field)
+    resources = Resources(lexicon, vectors, encoder, encoding=encoding, workers=Workers(threads, progress))
     options = ReadOptions(text_field, id_field, encoding, limits.fields())
     paths = [Path(given) if isinstance(given, str | os.PathLike) else None for given in (source, target)]
-    with open_run_folder(Path(output), FILES, [*filter(None, paths), *resources.files]) as folder:
+    with (
+        open_workers(threads, progress, scheduler) as workers,
+        open_run_folder(Path(output), FILES, [*filter(None, paths), *resources.files]) as folder,
+    ):
         sides = (source, "source", options, src_lang), (target, "target", options, tgt_lang)
         sources, targets = workers.map(lambda side: load_corpus(*side, workers), sides)
         stages = Stages(folder, scope_of(sources, targets, limits, workers), resources, workers)

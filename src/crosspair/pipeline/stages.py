@@ -1,4 +1,4 @@
-"""The stages of the whole job. Each passes through the run folder as plain rows, so a resumed run equals a fresh one."""
+"""The stages of the whole job. Each passes through the run folder, so a resumed run equals a fresh one."""
 
 import hashlib
 from typing import NamedTuple

@@ -71,32 +71,41 @@ class Corpus:
         self.skipped = skipped
         self.vocabulary: dict[str, int] = {}
         columns = [GrowingArray(dtype) for dtype in (np.int32, np.int32, np.int32, np.bool_, np.uint8)]
-        outlines = []
+        self._outlines = []
         for block in blocks:
             words, numbers, *positions = block.tokens
             merged = numbers.renumber(number_words(words, self.vocabulary))
             pieces = merged.values, *positions, np.frombuffer(block.utf8, np.uint8)
             for column, piece in zip(columns, pieces, strict=True):
                 column.append(piece)
-            outlines.append((block.ids, block.fields, numbers.bounds, block.byte_bounds))
-        values, self.starts, self.ends, self.opens_line, utf8 = (column.finish() for column in columns)
+            self._outlines.append((block.ids, block.fields, numbers.bounds, block.byte_bounds))
+        values, self.starts, self.ends, self.opens_line, self._utf8 = (column.finish() for column in columns)
         self.words = list(self.vocabulary)
-        self.ids = [id_ for ids, *_ in outlines for id_ in ids]
-        lengths = np.concatenate([np.empty(0, np.int64), *(np.diff(bounds) for _, _, bounds, _ in outlines)])
+        self.ids = [id_ for ids, *_ in self._outlines for id_ in ids]
+        lengths = np.concatenate([np.empty(0, np.int64), *(np.diff(bounds) for _, _, bounds, _ in self._outlines)])
         self.tokens = Ragged(bounds_of(lengths), values)
+        self._given_language = language
 
-        self.blocks: list[Block] = []  # views of the merged arrays
+    def __getstate__(self) -> dict[str, object]:
+        """A cluster's workers get the merged arrays, and cut their own views from them."""
+        return {name: value for name, value in vars(self).items() if name not in ("blocks", "texts")}
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """Views of the merged arrays, numbered as the whole corpus is."""
+        blocks, values, utf8 = [], self.tokens.values, self._utf8
         token = byte = 0
-        for ids, fields, bounds, byte_bounds in outlines:
+        for ids, fields, bounds, byte_bounds in self._outlines:
             own = slice(token, token := token + bounds[-1])
             tokens = Tokens(
                 self.words, Ragged(bounds, values[own]), self.starts[own], self.ends[own], self.opens_line[own]
             )
-            self.blocks.append(
-                Block(ids, fields, tokens, utf8[byte : (byte := byte + byte_bounds[-1])].data, byte_bounds)
-            )
-        self.texts = Texts(self.blocks)
-        self._given_language = language
+            blocks.append(Block(ids, fields, tokens, utf8[byte : (byte := byte + byte_bounds[-1])].data, byte_bounds))
+        return blocks
+
+    @cached_property
+    def texts(self) -> Texts:
+        return Texts(self.blocks)
 
     @staticmethod
     def from_texts(texts: Iterable[str], language: str | None = None, workers: Workers | None = None) -> "Corpus":

@@ -16,7 +16,7 @@ _ROWS_PER_STEP = 500
 
 
 class Grid:
-    """Each source's retrieved targets, and as many drawn at random. Scores come as an array of both: 2 × sources × k."""
+    """Each source's retrieved targets, and as many drawn at random. Scores cover both: 2 × sources × k."""
 
     def __init__(self, searched: list[View], ranges: Ints, workers: Workers) -> None:
         queries, documents = (csr_array(hstack(side, "csr")) for side in zip(*searched, strict=True))

@@ -21,6 +21,7 @@ class Leftovers(NamedTuple):
     sources: Ints
     targets: Ints
     ranges: Ints
+    translations: int  # the pairs that were taken away
 
     @staticmethod
     def of(source: Side, target: Side, translated: Round, ranges: Ints) -> "Leftovers":
@@ -29,7 +30,7 @@ class Leftovers(NamedTuple):
             np.setdiff1d(np.arange(len(source)), taken.sources),
             np.setdiff1d(np.arange(len(target)), taken.targets),
         )
-        return Leftovers(sources, targets, np.searchsorted(targets, ranges[sources]))
+        return Leftovers(sources, targets, np.searchsorted(targets, ranges[sources]), len(taken.sources))
 
     @property
     def counts(self) -> tuple[int, int]:

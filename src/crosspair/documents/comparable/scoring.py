@@ -19,7 +19,8 @@ from crosspair.matching.calibration import Features, Prior, joined
 from crosspair.matching.one_to_one import best_rival
 from crosspair.workers import Workers, slices
 
-PRIOR = Path(__file__).with_name("prior.json")
+PRIOR = Path(__file__).with_name("prior.json")  # for collections known to be comparable
+WARY_PRIOR = Path(__file__).with_name("wary_prior.json")
 
 _JUDGED = 4  # candidates for each source
 _OPENING_WEIGHT, _ANCHOR_WEIGHT = 0.3, 0.6
@@ -36,11 +37,19 @@ class Described(NamedTuple):
 
 
 def score_comparable(described: Described, left: Leftovers) -> Matches:
-    """Nothing, unless a fair share of the leftovers pair up."""
-    prior = Prior.load(PRIOR)
-    scores = prior.probabilities(described.sources, described.targets, prior.log_odds(described.features), left.counts)
-    many = (scores >= LIKELY).sum() >= max(FEWEST_PAIRS, _LEAST_SHARE * min(left.counts))
-    return Matches.of(described.sources, described.targets, scores, COMPARABLE).keep(np.full(len(scores), many))
+    """Nothing, unless a fair share of the leftovers pair up even by a prior that expects mere look-alikes."""
+    sources, targets, features = described
+
+    def scores(path: Path) -> Floats:
+        prior = Prior.load(path)
+        return prior.probabilities(sources, targets, prior.log_odds(features), left.counts)
+
+    found, smaller = (scores(WARY_PRIOR) >= LIKELY).sum(), min(left.counts)
+    # The few strays among many translations reach a share by chance far more easily.
+    allowance = 2 * np.sqrt(smaller) if left.translations > found else 0
+    if found < max(FEWEST_PAIRS, _LEAST_SHARE * smaller + allowance):
+        return Matches.none()
+    return Matches.of(sources, targets, scores(PRIOR), COMPARABLE)
 
 
 def describe_comparable(

@@ -1,0 +1,79 @@
+"""A real scheduler and two worker processes, on loopback."""
+
+import json
+import socket
+
+import pytest
+
+import crosspair
+from crosspair import CrosspairError, cluster
+from crosspair.retrieval import sharded
+
+distributed = pytest.importorskip("distributed", reason="the 'cluster' extra is absent")
+
+
+@pytest.fixture(scope="module")
+def dask():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "memory_limit": 0, "silence_logs": 50}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as started:
+        yield started
+
+
+@pytest.fixture(autouse=True)
+def as_if_large(monkeypatch):
+    monkeypatch.setattr(cluster, "SHARED_BYTES", 2000)
+    monkeypatch.setattr(sharded, "SHARD_DOCUMENTS", 300)
+
+
+@pytest.fixture
+def folders(news, tmp_path):
+    """Two folders of several JSONL files each."""
+    for language in ("fr", "en"):
+        (tmp_path / language).mkdir()
+        lines = news(language)
+        records = [json.dumps({"id": at, "text": " ".join(lines[at : at + 2])}) for at in range(0, 1900, 2)]
+        for part in range(4):
+            (tmp_path / language / f"{part}.jsonl").write_text("\n".join(records[part::4]))
+    return tmp_path / "fr", tmp_path / "en"
+
+
+def test_the_whole_job_gives_the_same_files(dask, folders, tmp_path):
+    crosspair.align(*folders, tmp_path / "local")
+    crosspair.align(*folders, tmp_path / "spread", scheduler=dask.scheduler_address)
+    files = [file for file in (tmp_path / "local").iterdir() if file.is_file()]
+    assert len(files) == 9
+    for file in files:
+        assert file.read_bytes() == (tmp_path / "spread" / file.name).read_bytes(), file.name
+    assert dask.scheduler.n_tasks > 20
+
+
+def test_a_lexicon_is_the_same(dask, news):
+    bitext = list(zip(news("fr"), news("en"), strict=True))
+    spread = crosspair.learn_lexicon(bitext, scheduler=dask.scheduler_address)
+    assert spread.to_frame().equals(crosspair.learn_lexicon(bitext).to_frame())
+
+
+def test_a_killed_worker_changes_nothing(dask, folders):
+    killed = []
+
+    def kill_one(stage, done, total):
+        if stage == "Learning words, round 2" and not killed:
+            killed.append(dask.workers[0].process.process)
+            killed[0].kill()
+
+    spread = crosspair.align_documents(*folders, scheduler=dask.scheduler_address, progress=kill_one)
+    assert killed
+    assert spread.rows == crosspair.align_documents(*folders).rows
+
+
+def test_another_version_is_named(dask, folders, monkeypatch):
+    monkeypatch.setattr(crosspair, "__version__", "9.9")
+    with pytest.raises(CrosspairError, match=r"has crosspair 0\..*, not 9\.9"):
+        crosspair.align_documents(*folders, scheduler=dask.scheduler_address)
+
+
+def test_a_scheduler_that_does_not_answer_is_named(folders, monkeypatch):
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 1)
+    with socket.socket() as unused, pytest.raises(CrosspairError, match="No Dask scheduler answers"):
+        unused.bind(("127.0.0.1", 0))
+        crosspair.align_documents(*folders, scheduler=f"tcp://127.0.0.1:{unused.getsockname()[1]}")
