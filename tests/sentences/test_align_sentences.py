@@ -255,11 +255,7 @@ def test_every_output_holds_the_same_pairs(texts, tmp_path):
     assert tmx.xpath("//seg/text()") == list(itertools.chain(*wanted))
     assert tmx.xpath("//tu[1]/tuv/@xml:lang") == ["de-CH", "en"]
     calamine = pytest.importorskip("python_calamine", reason="python-calamine is absent")
-    rows = (
-        calamine.CalamineWorkbook.from_path(tmp_path / "out.xlsx", load_merged_cells=False)
-        .get_sheet_by_index(0)
-        .to_python()
-    )
+    rows = calamine.CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0).to_python()
     assert [tuple(row[:2]) for row in rows[1:]] == wanted
 
 

@@ -20,7 +20,9 @@ from crosspair.sentences.side import Side
 PRIOR_FILE = Path(__file__).with_name("translation_prior.json")
 
 _NEIGHBOURS = 4  # beads either side
-_LONG_STRETCH = 30  # beads
+_CHANCE_CERTAINTY = 0.7  # what the beads of unrelated texts can average
+_LONG_STRETCH = 6.0  # certainty beyond that, summed: twenty sure beads
+_FLUKES = 0.1, 2.0  # where a smaller share of the beads passes, they need so much more log-odds
 _BEYOND_DOUBT = 4.0  # log-odds, for which the encoder is not asked
 _TRANSLATED_TEXT = 0.75, 12  # the aligned share, of so many sentences, that shows a text to be a translation
 
@@ -52,11 +54,14 @@ def with_company(own: Features, source: Side, target: Side, beads: Beads, model:
     skipped = sum(one.starts - np.append(0, one.stops[:-1]) for one in runs)
     stretches = np.cumsum((skipped > 2) | (np.diff(pairs, prepend=-1) > 0)) - 1
     features = own | {
-        "least_aligned": np.minimum(*shares),
+        "least_aligned": np.maximum(
+            np.minimum(*shares), np.maximum(*shares) ** 2 / 2
+        ),  # an excerpt fills one side only
+        "stretch_support": np.bincount(stretches, beads.scores - _CHANCE_CERTAINTY)[stretches],
         "most_aligned": np.maximum(*shares),
         "document_size": np.log(np.minimum(*sizes)[pairs]).clip(max=5),
         "stretch_size": np.log(np.bincount(stretches)[stretches]).clip(max=4),
-        "all_aligned": np.full(beads.size, sum(map(np.sum, aligned)) / (source.size + target.size)),
+        "all_aligned": np.full(beads.size, max(aligned[0].sum() / source.size, aligned[1].sum() / target.size)),
         "all_size": np.full(beads.size, min(np.log(min(source.size, target.size)), 6)),
         "length_spread": np.full(beads.size, np.log(max(model.habits.spread, 0.1))),
     }
@@ -69,7 +74,7 @@ def with_company(own: Features, source: Side, target: Side, beads: Beads, model:
 def chance_of_translation(features: Features, beads: Beads, similarity: Similarity | None) -> Floats:
     log_odds = _prior().log_odds(features)
     # The prior knows close translations best. Chance never lines up a long stretch, however freely each bead reads.
-    unbroken = features["stretch_size"] > np.log(_LONG_STRETCH)
+    unbroken = features["stretch_support"] > _LONG_STRETCH
     log_odds[unbroken] = np.maximum(log_odds[unbroken], _BEYOND_DOUBT)
     if similarity:
         # Inside a translated text a low cosine means a free rendering; elsewhere it means no translation.
@@ -78,6 +83,8 @@ def chance_of_translation(features: Features, beads: Beads, similarity: Similari
         asked = np.flatnonzero(np.abs(log_odds) < _BEYOND_DOUBT + 2 * ~inside)
         support = 20 * (similarity(beads.take(asked)) - np.where(inside[asked], 0.45, 0.76))
         log_odds[asked] += support
+    elif (log_odds > 0).mean() < _FLUKES[0]:
+        log_odds -= _FLUKES[1]
     return (1 + np.tanh(log_odds / 2)) / 2
 
 
