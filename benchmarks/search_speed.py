@@ -21,7 +21,7 @@ from timing import CROSSPAIR, side_by_side
 from crosspair.search.index import Index
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
-REPEATS = 7
+REPEATS = 5
 TITLE_STEP = 5
 
 
