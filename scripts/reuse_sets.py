@@ -22,6 +22,8 @@ Article = list[Pair]
 Span = tuple[int, int]
 
 KINDS = ("whole", "whole", "shortened", "reordered", "reworded", "reworded")
+_RETOLD = 0.7
+_WORD = re.compile(r"[一-鿿]{1,3}|[^\s一-鿿]+\s*")
 _CLAUSE = re.compile("(?<=[,،;:]) |(?<=，)")
 
 
@@ -81,6 +83,8 @@ def plant(articles: list[Article], suspicious: int, sources: int, rng: random.Ra
     for number in rng.sample(range(len(hosts)), round(len(hosts) * on_topic + rng.uniform(-0.4, 0.4))):
         hosts[number], other = _parted(hosts[number], rng)
         bystanders.append(other)
+        if other and rng.random() < _RETOLD:
+            hosts[number] = _with_retelling(hosts[number], other, rng)
     # Some sources lend their last lines to the host, so that a passage's neighbours are on its subject.
     settings: dict[int, list[str]] = defaultdict(list)
     for number, article in enumerate(origins):
@@ -139,6 +143,36 @@ def _reworded(sentence: str, article: Article, may_run_on: bool, rng: random.Ran
     text = " ".join(words)
     ending = "," if may_run_on and rng.random() < 0.15 else text[-1:] if text[-1:] in '?!。"“”»' else "."
     return text.rstrip(',،，;:.?!。"“”»') + ending
+
+
+def _with_retelling(host: Article, source: Article, rng: random.Random) -> Article:
+    """Some of the host's sentences take up the names, terms and figures of the source's, as two encyclopedias do."""
+    size = min(rng.choice([1, 1, 2, 2, 3, 4, 5]), len(host), len(source))
+    at, first = rng.choice([(0, 0), (rng.randint(0, len(host) - size), rng.randint(0, len(source) - size))])
+    lines = sorted(rng.sample(range(first, min(first + size + 2, len(source))), size))
+    retold = [(_retold(*source[line], own, rng), "") for line, (own, _) in zip(lines, host[at:], strict=False)]
+    return [*host[:at], *retold, *host[at + size :]]
+
+
+def _retold(translation: str, original: str, own: str, rng: random.Random) -> str:
+    words, borrowed = _WORD.findall(own), original.split()
+    shared, others = rng.uniform(0.6, 1), rng.uniform(0, 0.45)
+    openings = {word.lower()[:4] for word in borrowed if len(word) > 5 or not word.islower()}
+    pieces, place = _WORD.findall(translation), 0
+    words = words[: max(round(len(words) * rng.uniform(0.6, 1)), 3) - 1] + words[-1:]
+    for number, word in enumerate(pieces[:-1]):
+        is_term = word.lower()[:4] in openings or word[0].isdigit()
+        if rng.random() < (shared if is_term else others * (len(word) > 4 or not word.isascii())):
+            if rng.random() < 0.4:
+                place = round(len(words) * min(max(number / len(pieces) + rng.gauss(0, 0.25), 0), 1))
+            words.insert(min(place, len(words) - 1), word)
+            place += 1
+    for _ in range(rng.choice([0, 0, 1, 1, 2])):
+        start = max(rng.sample(range(len(borrowed)), min(3, len(borrowed))), key=lambda at: len(borrowed[at]))
+        words.insert(
+            rng.randrange(len(words)), f"({' '.join(borrowed[start : start + rng.randint(1, 5)]).strip('.')}) "
+        )
+    return "".join(words).strip()
 
 
 def _parted(article: Article, rng: random.Random) -> tuple[Article, Article]:

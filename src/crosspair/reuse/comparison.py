@@ -10,13 +10,15 @@ from crosspair.reuse.links import Links
 from crosspair.reuse.side import CASELESS, LONGEST_SENTENCE, MARKS, NAME, NUMBER, Side, Words
 
 # Sums over a cell's links. A gain is the log of how much likelier a link is in a translation than by chance.
-_SUMS = ("gain", "fresh", "near", "best", "names", "numbers", "in_order", "links", "strong", "named", "counted")
-_GAIN, _FRESH, _NEAR, _BEST, _NAMES, _NUMBERS, _IN_ORDER, _LINKS, _STRONG, _NAMED, _COUNTED = range(len(_SUMS))
+_SUMS = ("gain", "fresh", "near", "best", "names", "numbers", "terms", "plain", "in_order", "links", "strong")
+_GAIN, _FRESH, _NEAR, _BEST, _NAMES, _NUMBERS, _TERMS, _PLAIN, _IN_ORDER, _LINKS, _STRONG = range(len(_SUMS))
+_NAMED, _COUNTED = len(_SUMS), len(_SUMS) + 1
 # Each of these has a column for either side: the linked words' chances of a partner, the longest stretch without a
 # telling link as a share of the sentence, and the place of the links' centre.
-_KNOWN, _GAP, _CENTRE, _WIDTH = range(len(_SUMS), len(_SUMS) + 8, 2)
+_KNOWN, _GAP, _CENTRE, _WIDTH = range(_COUNTED + 1, _COUNTED + 9, 2)
 _TELLING_GAIN, _STRONG_GAIN = 0.7, 2.5
 _UNLINKED, _TELLING = -1, -2
+_REST_OF_NAME = 0.25
 _PADDING = 15.0  # letters; keeps the ratio of two short lengths from swinging
 
 
@@ -27,6 +29,7 @@ class Comparer:
         self._sides = suspicious, source
         self._links = links
         self._stretch = stretch
+        self._foreign = suspicious.corpus.language != source.corpus.language
         self._totals = [_totals(side, known) for side, known in zip(self._sides, links.known, strict=True)]
 
     def features(self, cells: Cells) -> Features:
@@ -69,7 +72,9 @@ class Comparer:
         entries = np.empty((LONGEST_SENTENCE * np.diff(surprises.bounds).max(), 3), np.int32)
         best, merits = np.empty((2, LONGEST_SENTENCE, 2), np.int32), np.zeros((2, LONGEST_SENTENCE), np.float32)
         words = (side.words for side in self._sides)
-        _link_cells(*cells, *words, surprises, *self._links.known, heads, entries, best, merits, sums, partners)
+        _link_cells(
+            *cells, *words, surprises, *self._links.known, self._foreign, heads, entries, best, merits, sums, partners
+        )
         return sums
 
     def _lengths(self, here: Features, there: Features) -> Features:
@@ -87,6 +92,7 @@ class Comparer:
     def _job(self, count: int) -> Features:
         here, there = self._totals
         values = {
+            "foreign": self._foreign,
             "usually_known": there["known"].sum() / len(self._sides[1].words.stems),
             "usual_names": here["names"].sum() / len(self._sides[0].words.stems),
         }
@@ -117,6 +123,7 @@ def _link_cells(
     surprises: Sparse,
     known_here: Floats,
     known_there: Floats,
+    foreign: bool,
     heads: Ints,
     entries: Ints,
     best: Ints,
@@ -151,37 +158,42 @@ def _link_cells(
                 if merit > merits[1, there]:
                     merits[1, there], best[1, there, 0] = merit, here
                 listed = entries[listed, 2]
-        scale, last_here, last_there = 1.5 / np.sqrt((size + 2) * (span + 2)), -9, -9
+        scale, last_here, last_there, last_kind = 1.5 / np.sqrt((size + 2) * (span + 2)), -9, -9, _PLAIN
         for here in range(size):
             there, linked, merits[0, here] = best[0, here, 0], merits[0, here] > 0, 0
             best[0, here, 0] = _UNLINKED
             if not linked or best[1, there, 0] != here:
                 continue
             odds = surprises.weights[best[0, here, 1]] * scale
-            gain, distance = np.log1p(odds), ((here + 0.5) / size - (there + 0.5) / span) / 0.15
+            shapes = ours.shapes[first + here], theirs.shapes[start + there]
+            kind = _PLAIN
+            if max(shapes) == NUMBER:
+                kind = _NUMBERS
+            elif max(shapes) == NAME and min(shapes) >= CASELESS:
+                kind = _NAMES
+            elif foreign and ours.spellings[first + here] == theirs.spellings[start + there]:
+                kind = _TERMS
+            follows = here - last_here <= 3 and 0 < there - last_there <= 3
+            # A name or a borrowed phrase of several words is one coincidence, not several.
+            share = _REST_OF_NAME if follows and kind != _PLAIN and last_kind != _PLAIN else 1.0
+            gain, distance = share * np.log1p(odds), ((here + 0.5) / size - (there + 0.5) / span) / 0.15
+            freshness = np.sqrt(ours.freshness[first + here] * theirs.freshness[start + there])
             sums[cell, _GAIN] += gain
-            sums[cell, _FRESH] += np.log1p(
-                odds * np.sqrt(ours.freshness[first + here] * theirs.freshness[start + there])
-            )
+            sums[cell, kind] += gain
+            sums[cell, _FRESH] += share * np.log1p(odds * freshness)
             sums[cell, _NEAR] += gain / (1 + distance * distance)
             sums[cell, _BEST] = max(sums[cell, _BEST], gain)
-            shapes = ours.shapes[first + here], theirs.shapes[start + there]
-            if max(shapes) == NUMBER:
-                sums[cell, _NUMBERS] += gain
-                sums[cell, _COUNTED] += 1
-            elif max(shapes) == NAME and min(shapes) >= CASELESS:
-                sums[cell, _NAMES] += gain
-                sums[cell, _NAMED] += 1
-            elif here - last_here <= 3 and 0 < there - last_there <= 3:
-                sums[cell, _IN_ORDER] += gain
+            sums[cell, _IN_ORDER] += gain * (follows and kind == _PLAIN)
+            sums[cell, _NAMED] += kind == _NAMES
+            sums[cell, _COUNTED] += kind == _NUMBERS
             sums[cell, _LINKS] += 1
             sums[cell, _STRONG] += gain > _STRONG_GAIN
             sums[cell, _KNOWN] += known_here[ours.stems[first + here]]
             sums[cell, _KNOWN + 1] += known_there[theirs.stems[start + there]]
-            last_here, last_there = here, there
+            last_here, last_there, last_kind = here, there, kind
             sums[cell, _CENTRE] += gain * ((here + 0.5) / size - 0.5)
             sums[cell, _CENTRE + 1] += gain * ((there + 0.5) / span - 0.5)
-            if gain > _TELLING_GAIN:
+            if gain > share * _TELLING_GAIN:
                 best[0, here, 0] = best[1, there, 0] = _TELLING
                 if len(partners):
                     partners[written + here] = there

@@ -29,7 +29,17 @@ _BOXES = {
     "earlier_in_both": (-_FAR, -1, -JUMP, -1),
     "later_in_both": (1, _FAR, 1, JUMP),
 }
-_OWN = ("size_here", "size_there", "longer", "joined_mismatch", "fresh", "explained_here", "explained_there")
+_OWN = (
+    "size_here",
+    "size_there",
+    "longer",
+    "joined_mismatch",
+    "fresh",
+    "plain",
+    "foreign",
+    "explained_here",
+    "explained_there",
+)
 
 
 def contenders(cells: Cells, evidence: Floats, chains: Chains) -> Ints:

@@ -1,6 +1,8 @@
 """Sentences that two honest texts may share: entries of a bibliography, lists of names, and boilerplate."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,37 +19,67 @@ _ENTRY = re.compile(
     rf"|{_INITIALS} {_SURNAME}(?:,|\.|:| and | und | et | & ))",
     re.MULTILINE,
 )
+_NOTICES = (
+    "ll rights reserved",
+    "hereby declare",
+    "terms of the Creative Commons",
+    "licensed under a Creative Commons",
+    "terms of the GNU",
+    "in partial fulfil",
+    "no competing interests",
+    "no conflict of interest",
+    "lle Rechte vorbehalten",
+    "ous droits réservés",
+    "odos los derechos reservados",
+)
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _LINE = re.compile(r"[^\r\n]*(?:\r?\n|\r|$)")
 _LONGEST_ENTRY = 600  # characters
 _WRAPPED_LINE = 55, 125  # the lengths of a line that may go on in the next
+_FEWEST_WORDS = 3  # the items of a list are no sentences
 _MOSTLY_NAMES = 0.72
 _BOILERPLATE_DOCUMENTS = 4
 _OWN_TEXT = 0.3  # the share of a document that must be its own, for it not to be just another copy
 
 
-def exempt_sentences(side: Side, copies: Ints) -> Flags:
-    """`copies` is the first sentence with the same words as each."""
-    return _references(side) | _names(side) | _boilerplate(side, copies)
+def exempt_sentences(side: Side) -> Flags:
+    return _formulas(side) | _names(side) | (side.tokens.lengths < _FEWEST_WORDS)
 
 
 def first_copies(side: Side) -> Ints:
+    """For each sentence, the first one with the same words."""
     tokens = side.tokens
     hashes = np.random.default_rng(0).integers(0, 2**64, len(side.stems), np.uint64)[tokens.values]
     _, firsts, copies = np.unique(np.add.reduceat(hashes, tokens.bounds[:-1]), return_index=True, return_inverse=True)
     return firsts[copies]
 
 
-def _references(side: Side) -> Flags:
+def _formulas(side: Side) -> Flags:
     listed = np.zeros(len(side), np.bool_)
     keys = side.documents.astype(np.int64) << 32 | side.starts
     for document, text in enumerate(side.corpus.texts):
-        starts = [found.start() for found in _ENTRY.finditer(text)]
-        for start, following in zip(starts, [*starts[1:], len(text)], strict=False):
-            end = _entry_end(text, start, following)
-            if end - start <= _LONGEST_ENTRY and _YEAR.search(text, start, end):
-                listed[slice(*np.searchsorted(keys, [document << 32 | start, document << 32 | end]))] = True
+        for start, end in [*_references(text), *_notices(text)]:
+            listed[slice(*np.searchsorted(keys, [document << 32 | start, document << 32 | end]))] = True
     return listed
+
+
+def _references(text: str) -> Iterator[tuple[int, int]]:
+    for start, following in pairwise([*(found.start() for found in _ENTRY.finditer(text)), len(text)]):
+        end = _entry_end(text, start, following)
+        if end - start <= _LONGEST_ENTRY and _YEAR.search(text, start, end):
+            yield start, end
+
+
+def _notices(text: str) -> Iterator[tuple[int, int]]:
+    """The lines that hold a legal formula. One language is enough, as a match needs both of its sentences."""
+    for formula in _NOTICES:
+        at = text.find(formula)
+        while at >= 0:
+            start = text.rfind("\n", max(at - _LONGEST_ENTRY, 0), at) + 1
+            end = _entry_end(text, start, len(text)) if at - start < _LONGEST_ENTRY else 0
+            if at < end <= start + _LONGEST_ENTRY:
+                yield start, end
+            at = text.find(formula, at + 1)
 
 
 def _entry_end(text: str, start: int, following: int) -> int:
@@ -68,7 +100,7 @@ def _names(side: Side) -> Flags:
     return listed & (side.count(common[side.words.stems] & (shapes == NAME)) < 0.15 * cased)
 
 
-def _boilerplate(side: Side, copies: Ints) -> Flags:
+def boilerplate(side: Side, copies: Ints) -> Flags:
     """What stands word for word in several documents that otherwise differ, such as a licence or a declaration."""
 
     def holders(counted: Flags) -> Ints:

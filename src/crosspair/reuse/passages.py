@@ -10,6 +10,7 @@ from crosspair.arrays import Ints
 from crosspair.reuse.engine import Findings
 from crosspair.reuse.quotes import Span
 from crosspair.reuse.side import Side
+from crosspair.reuse.verbatim import copied_parts
 
 _SHORTEST = 90  # letters; a shorter sentence is soon written twice
 
@@ -26,6 +27,10 @@ class Excerpt(NamedTuple):
     @property
     def end(self) -> int:
         return self.offset + len(self.text)
+
+    def cut(self, start: int, end: int) -> "Excerpt":
+        words = [(first - start, stop - start) for first, stop in self.words if start <= first and stop <= end]
+        return self._replace(offset=self.offset + start, text=self.text[start:end], words=words)
 
 
 class Match(NamedTuple):
@@ -46,7 +51,7 @@ def matches_of(findings: Findings, suspicious: Side, source: Side, min_score: fl
         _excerpts(side, wanted, *runs.extent(sentences), runs.numbers[cells], linked)
         for side, sentences, linked in zip((suspicious, source), runs.cells, tokens, strict=True)
     )
-    return list(map(Match, *sides, findings.scores[wanted].tolist()))
+    return list(map(_trimmed, *sides, findings.scores[wanted].tolist()))
 
 
 def without_overlaps(matches: list[Match]) -> list[Match]:
@@ -58,6 +63,11 @@ def without_overlaps(matches: list[Match]) -> list[Match]:
         if 2 * shared < len(own.text):
             rivals.append(match)
     return [match for own in kept.values() for match in own]
+
+
+def _trimmed(here: Excerpt, there: Excerpt, score: float) -> Match:
+    ours, theirs = copied_parts(here.text, there.text)
+    return Match(here.cut(*ours), there.cut(*theirs), score)
 
 
 def _excerpts(side: Side, wanted: Ints, firsts: Ints, lasts: Ints, owners: Ints, tokens: Ints) -> Iterator[Excerpt]:

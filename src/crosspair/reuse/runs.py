@@ -24,12 +24,15 @@ _AVERAGED = (
     "length_mismatch",
     "usually_known",
     "background",
+    "foreign",
+    "lopsided_here",
+    "lopsided_there",
     "gap_here",
     "gap_there",
     "kept_here",
     "kept_there",
 )
-_SUMMED = ("gain", "fresh", "near", "names", "numbers", "in_order", "strong")
+_SUMMED = ("gain", "fresh", "near", "names", "numbers", "terms", "plain", "in_order", "strong")
 
 
 class Runs(NamedTuple):
@@ -86,6 +89,7 @@ def run_features(runs: Runs, of_cells: Features, suspicious: Side, source: Side)
         "rival": runs.total(own["rival"]) / count,
         "surest": highest(numbers, own["member"]),
         "mean_member": runs.total(own["member"]) / count,
+        "length_agreement": np.arcsinh(runs.total(-1.2 - own["length_mismatch"])),
         "filled_here": count / heights,
         "filled_there": np.minimum(count / widths, 2),
         "well_matched": np.log1p(runs.total(suspicious.lengths[rows] * (evidence > 4)) / 100),

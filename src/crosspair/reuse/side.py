@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
@@ -32,8 +33,9 @@ _USUAL_NEIGHBOURHOOD = 100  # tokens, which steady the rates in a very short doc
 class Words(NamedTuple):
     """The sentences' tokens, as the kernel reads them."""
 
-    bounds: Ints  # of each sentence in the next three
+    bounds: Ints  # of each sentence in the rest
     stems: Ints
+    spellings: Ints  # equal for the same word, on either side
     shapes: Ints  # PLAIN, CASELESS, NAME or NUMBER
     freshness: Floats  # 1 for a word that the neighbouring sentences lack; near 0 for one that is their subject
 
@@ -62,7 +64,10 @@ class Side:
         rates = ((counts - 1) / len(tokens.values) + 1 / (len(tokens.values) + _UNSEEN_TOKENS)).astype(np.float32)
         shapes, marks = _shapes_and_marks(corpus, sentences)
         shapes[bounds[:-1]] = np.where(shapes[bounds[:-1]] == NAME, CASELESS, shapes[bounds[:-1]])
-        words = Words(*tokens, shapes, _freshness(tokens, sentences, rates))
+        spellings = np.array([crc32(word.encode("utf-8", "replace")) for word in corpus.words], np.uint32).view(
+            np.int32
+        )
+        words = Words(*tokens, spellings[corpus.tokens.values], shapes, _freshness(tokens, sentences, rates))
         lengths = np.add.reduceat(_widths(corpus.words)[corpus.tokens.values], bounds[:-1])
         return Side(corpus, stems, words, rates, documents, sentences.starts, sentences.ends, lengths, marks)
 

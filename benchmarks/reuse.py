@@ -1,0 +1,147 @@
+"""Time and score `crosspair reuse detect`.
+
+peer FOLDER              beside LaBSE over every sentence, with a margin and merging
+single FOLDER            each suspicious document alone, so that none learns from another
+index FOLDER DOCUMENTS   one document of 10,000 words against an index of the set's sources and further documents
+
+FOLDER holds suspicious.jsonl.gz, sources.jsonl.gz and gold.tsv.
+"""
+
+import argparse
+import gzip
+import json
+import logging
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from timing import CROSSPAIR, measure
+
+MODEL = "sentence-transformers/LaBSE"
+RIVALS, LEAST_MARGIN, GAP = 4, 1.25, 4
+
+
+def read(path: Path) -> dict[str, str]:
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        return {record["id"]: record["text"] for record in map(json.loads, lines)}
+
+
+def embed_everything(folder: Path, output: Path) -> None:
+    import torch
+    from sentence_transformers import SentenceTransformer
+
+    from crosspair.text.split import split_sentences
+
+    model = SentenceTransformer(MODEL, device="cpu", local_files_only=True).to(torch.bfloat16)
+    places, rows = [], []
+    for name in ("suspicious", "sources"):
+        texts = read(folder / f"{name}.jsonl.gz")
+        ids, found = list(texts), split_sentences(list(texts.values()), "en")
+        places.append([(ids[d], a, b) for d, a, b in zip(found.owners(), found.starts, found.ends, strict=True)])
+        sentences = [texts[id_][start:end] for id_, start, end in places[-1]]
+        rows.append(model.encode(sentences, convert_to_tensor=True, normalize_embeddings=True).float())
+    cosines = rows[0] @ rows[1].T
+    margins = 2 * cosines / (cosines.topk(RIVALS, 1).values.mean(1)[:, None] + cosines.topk(RIVALS, 0).values.mean(0))
+    runs: list[list[tuple[int, int]]] = []
+    for row, (margin, column) in enumerate(zip(*(part.tolist() for part in margins.max(1)), strict=True)):
+        if margin >= LEAST_MARGIN:
+            last = runs[-1][-1] if runs else None
+            same = last and (places[0][row][0], places[1][column][0]) == (places[0][last[0]][0], places[1][last[1]][0])
+            if not (same and row - last[0] <= GAP):
+                runs.append([])
+            runs[-1].append((row, column))
+    with output.open("w", encoding="utf-8") as table:
+        for run in (run for run in runs if len(run) > 1):
+            spans = [(side[min(own)], side[max(own)]) for side, own in zip(places, zip(*run, strict=True), strict=True)]
+            print(*(cell for a, b in spans for cell in (a[0], a[1], b[2] - a[1])), sep="\t", file=table)
+
+
+def scores(result: object, gold: object) -> str:
+    from crosspair.evaluation.reuse import evaluate_reuse
+
+    row = evaluate_reuse(result, gold)[0]
+    shares = f"plagdet {row.plagdet:.3f}, precision {row.precision:.3f}, recall {row.recall:.3f}"
+    return f"{shares}, {row.innocent_flagged} innocent flagged"
+
+
+def beside_peer(folder: Path, scratch: Path) -> None:
+    from crosspair.formats.cache import cache_folder
+
+    # The compact token table is kept, as a user has it after one run. Embeddings start empty.
+    (scratch / "cache").mkdir()
+    for kept in cache_folder("").glob("vectors*"):
+        (scratch / "cache" / kept.name).symlink_to(kept)
+    os.environ["CROSSPAIR_CACHE"] = str(scratch / "cache")
+    result = scratch / "passages.tsv"
+    detect = [CROSSPAIR, "reuse", "detect", folder / "suspicious.jsonl.gz", folder / "sources.jsonl.gz", "-qo", result]
+    commands = {
+        "LaBSE over every sentence": ([sys.executable, __file__, "peer", folder, "--peer-output", result], 1),
+        "no resource": (detect, 3),
+        "vectors": ([*detect, "--vectors", MODEL], 3),
+        "encoder": ([*detect, "--encoder", MODEL], 1),
+    }
+    peer = None
+    for name, (command, repeats) in commands.items():
+        cost = statistics.median_low(measure(command) for _ in range(repeats))
+        peer = peer or cost
+        ratios = (
+            f"{peer.seconds / cost.seconds:.1f} times as fast, {peer.cpu_seconds / cost.cpu_seconds:.1f} in CPU time"
+        )
+        print(f"{name}: {cost}; {ratios}; {scores(result, folder / 'gold.tsv')}", flush=True)
+
+
+def one_at_a_time(folder: Path, vectors: str | None) -> None:
+    from crosspair.inputs import load_corpus
+    from crosspair.reuse.detect import detect_reuse
+
+    logging.getLogger("crosspair").setLevel(logging.ERROR)
+    sources = load_corpus(folder / "sources.jsonl.gz", "source")
+    documents = read(folder / "suspicious.jsonl.gz").items()
+    found = [row for id_, text in documents for row in detect_reuse({id_: text}, sources, vectors=vectors)]
+    print(f"{folder.name}: {scores(found, folder / 'gold.tsv')}")
+
+
+def against_index(folder: Path, others: Path, vectors: str | None, scratch: Path) -> None:
+    from crosspair.formats.pan import read_cases
+
+    sources = read(folder / "sources.jsonl.gz") | read(others)
+    lines = (json.dumps({"id": id_, "text": text}) + "\n" for id_, text in sources.items())
+    (scratch / "sources.jsonl").write_text("".join(lines), "utf-8")
+    options = ["--vectors", vectors] if vectors else []
+    subprocess.run([CROSSPAIR, "index", scratch / "sources.jsonl", "-qo", scratch / "index", *options], check=True)
+    cases, thesis, gold = read_cases(folder / "gold.tsv"), "", []
+    for id_, text in read(folder / "suspicious.jsonl.gz").items():
+        if len(thesis.split()) < 10_000:
+            gold += [("thesis.txt", len(thesis) + case[1], *case[2:6]) for case in cases if case.suspicious_id == id_]
+            thesis += text + "\n\n"
+    (scratch / "thesis.txt").write_bytes(thesis.encode())
+    command = [CROSSPAIR, "reuse", "detect", scratch / "thesis.txt", scratch / "index", "-qo", scratch / "found.tsv"]
+    cost = statistics.median_low(measure(command) for _ in range(3))
+    print(f"{len(thesis.split()):,} words against {len(sources):,} documents: {cost}; {len(gold)} cases")
+    print(scores(scratch / "found.tsv", gold))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("what", choices=["peer", "single", "index"])
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("documents", type=Path, nargs="?")
+    parser.add_argument("--vectors")
+    parser.add_argument("--peer-output", type=Path, help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        if arguments.peer_output:
+            embed_everything(arguments.folder, arguments.peer_output)
+        elif arguments.what == "peer":
+            beside_peer(arguments.folder, Path(scratch))
+        elif arguments.what == "single":
+            one_at_a_time(arguments.folder, arguments.vectors)
+        else:
+            against_index(arguments.folder, arguments.documents, arguments.vectors, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
