@@ -13,6 +13,7 @@ from crosspair.cli.lexicon import lexicon
 from crosspair.cli.reading import add_reading_options
 from crosspair.cli.search import evaluate_search, index, search
 from crosspair.cli.sentences import evaluate_sentences, sentences
+from crosspair.cli.serve import serve
 from crosspair.errors import CrosspairError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -24,6 +25,7 @@ app.command()(lexicon)
 app.command()(sentences)
 app.command()(index)
 app.command()(search)
+app.command()(serve)
 app.command("filter")(builder.filter_bitext)
 app.command()(builder.normalise)
 reuse.app.command()(builder.build)
