@@ -67,7 +67,8 @@ class Job:
             beads = settle(search, piece, similarity)
             return beads.moved(piece.row, piece.column), own_features(*search.sides(piece), beads, search.model)
 
-        found, described = zip(*self._workers.map(align, search.pieces, "Aligning sentences"), strict=True)
+        run = self._workers.stream if similarity else self._workers.spread  # the encoder stays in this process
+        found, described = zip(*run(align, search.pieces, "Aligning sentences"), strict=True)
         beads = Beads.join(found)
         own = {name: np.concatenate([part[name] for part in described]) for name in described[0]}
         return beads, with_company(own, search.source, search.target, beads, search.model) if beads.size else own
