@@ -1,17 +1,14 @@
 """MediaWiki XML dumps as pages of plain text, and the `langlinks` table that is published beside them."""
 
-import bz2
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 from urllib.parse import quote
-
-from lxml import etree
 
 from crosspair.errors import InputError, import_extra
 from crosspair.formats.files import format_of, open_bytes
+from crosspair.formats.xml_input import read_elements
 from crosspair.text.document import Document
 
 _FILES, _CATEGORIES = "6", "14"  # namespace numbers
@@ -23,51 +20,36 @@ _NOT_PROSE = frozenset(["ref", "references", "table", "gallery", "math", "timeli
 
 def is_dump(path: Path) -> bool:
     """Parts of a large dump are named as in `fawiki-pages-articles1.xml-p1p150606.bz2`."""
-    return format_of(path.with_name(path.name.removesuffix(".bz2") or "_")).partition("-")[0] == ".xml"
+    return format_of(path).partition("-")[0] == ".xml"
 
 
 def read_dump(path: Path, least_characters: int = 0) -> Iterator[Document]:
     """Each article's last revision. Those with less markup than `least_characters` are not parsed, and have no text."""
     parser = import_extra("mwparserfromhell", "builder")
     namespaces = {"category": _CATEGORIES, "file": _FILES, "image": _FILES}
-    base = ""
-    with _open(path) as stream:
-        tags = "{*}base", "{*}namespace", "{*}page"
-        events = etree.iterparse(stream, tag=tags, resolve_entities=False, load_dtd=False, no_network=True)
-        try:
-            for _, element in events:
-                if element.tag.endswith("base"):
-                    base = (element.text or "").rpartition("/")[0]
-                elif element.tag.endswith("namespace"):
-                    if element.get("key") in (_FILES, _CATEGORIES):
-                        namespaces[(element.text or "").casefold()] = element.get("key")
-                else:
-                    if element.findtext("{*}ns", "0") == "0" and element.find("{*}redirect") is None:
-                        markup = ["", *(text.text or "" for text in element.iterfind("{*}revision/{*}text"))][-1]
-                        code = parser.parse(markup if len(markup) >= least_characters else "", skip_style_tags=True)
-                        yield _page(element, code, namespaces, base, path)
-                    element.clear()
-                    while element.getprevious() is not None:
-                        del element.getparent()[0]
-        except etree.XMLSyntaxError as error:
-            raise InputError(f"{path}: not well-formed XML ({error.msg}).") from error
-        if etree.QName(events.root).localname != "mediawiki":
-            raise InputError(f"{path}: not a MediaWiki dump, as its root element is not <mediawiki>.")
+    base, found = "", False
+    for element in read_elements(path, "XML", "base", "namespace", "page"):
+        if element.tag.endswith("base"):
+            base = (element.text or "").rpartition("/")[0]
+        elif element.tag.endswith("namespace"):
+            if element.get("key") in (_FILES, _CATEGORIES):
+                namespaces[(element.text or "").casefold()] = element.get("key")
+        elif element.findtext("{*}ns", "0") == "0" and element.find("{*}redirect") is None:
+            for revision in element.findall("{*}revision/{*}text")[-1:]:
+                markup, found = revision.text or "", True
+                code = parser.parse(markup if len(markup) >= least_characters else "", skip_style_tags=True)
+                yield _page(element, code, namespaces, base, path)
+    if not found:
+        raise InputError(f"{path}: not a MediaWiki dump of articles, as no <page> in it has a revision with text.")
 
 
 def read_language_links(path: Path, language: str) -> Iterator[tuple[str, str]]:
     """The page id and the other wiki's title of each row of `langlinks.sql` that leads to `language`."""
-    with _open(path) as stream:
+    with open_bytes(path) as stream:
         for line in stream:
             for page, code, title in _LINK_ROW.findall(line.decode("utf-8", "replace")):
                 if code == language:
                     yield page, re.sub(r"\\(.)", r"\1", title)
-
-
-@contextmanager
-def _open(path: Path) -> Iterator[IO[bytes]]:
-    with open_bytes(path) as stream:
-        yield bz2.BZ2File(stream) if stream.peek(3).startswith(b"BZh") else stream
 
 
 def _page(element: Any, code: Any, namespaces: dict[str, str], base: str, path: Path) -> Document:

@@ -85,7 +85,9 @@ def build_reuse_corpus(
     characters = lengths_of(here.corpus.texts)
     eligible = candidates[np.isin(clusters.suspicious[candidates], np.setdiff1d(clusters.sources[origins], [-1]))]
     room = np.bincount(clusters.suspicious[eligible], characters[eligible], len(clusters.labels))
-    shelves = supply.shelves(np.where(usable, clusters.pairs, -1), room, obfuscation, floor, seed, workers)
+    shelves = supply.shelves(
+        np.where(usable, clusters.pairs, -1), clusters.fits, room, obfuscation, floor, seed, workers
+    )
     wanted = max(len(candidates) // 2, 1)
     hosts, counts = _plan(eligible, wanted, characters, clusters, shelves, (candidates, origins), random)
     report_shortages(counts, hosts, wanted, floor)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from crosspair.arrays import Ints, Ragged, bounds_of
+from crosspair.arrays import Floats, Ints, Ragged, bounds_of
 from crosspair.errors import import_extra
 from crosspair.formats.pages import names_in
 from crosspair.lexicon.lexicon import Lexicon
@@ -33,6 +33,7 @@ class Clusters(NamedTuple):
     suspicious: Ints
     sources: Ints
     labels: list[str]
+    fits: Floats  # how well each sentence matches its top page
 
 
 def find_clusters(
@@ -42,7 +43,9 @@ def find_clusters(
     stems = Stems(pages.words)
     terms = {name: number for number, name in enumerate(stems.names)}
     index = WordIndex(term_counts(pages.tokens, stems.of_word, len(stems)))
-    top_pages = index.best(_counts(sentences, terms), workers, "Finding each sentence's page")
+    tops = index.nearest(_counts(sentences, terms), 1, workers, "Finding each sentence's page")
+    top_pages, fits = np.full(len(sentences), -1), np.zeros(len(sentences))
+    top_pages[tops.queries], fits[tops.queries] = tops.documents, tops.scores
     returned = np.unique(top_pages[top_pages >= 0])
     neighbours = index.nearest(index.counts, NEIGHBOURS, workers, "Comparing pages")
     membership, names = _categories(pages)
@@ -62,7 +65,7 @@ def find_clusters(
     of_pages = _or_neighbour(of_pages, neighbours)
     counterparts = _counterparts(sources, links, lexicon, terms, index, workers)
     joined = np.append(of_pages, -1)
-    return Clusters(joined[top_pages], of_pages, joined[counterparts], _names(labels, names))
+    return Clusters(joined[top_pages], of_pages, joined[counterparts], _names(labels, names), fits)
 
 
 def _counts(corpus: Corpus, terms: Mapping[str, int]) -> csr_array:
@@ -87,7 +90,7 @@ def _communities(membership: csr_array, seed: int) -> Ints:
     pages, categories = membership.nonzero()
     network = infomap.Network()
     network.add_links(np.column_stack([pages, categories + count]))
-    network.bipartite_start_id = count
+    # Infomap's bipartite mode counts two steps as one, which leaves half of the pages in a single community.
     modules = infomap.run(network, two_level=True, seed=seed).modules()
     return np.unique([modules[page] for page in range(count)], return_inverse=True)[1]
 
@@ -122,7 +125,8 @@ def _counterparts(
     back = lexicon.reversed().over({name: number for number, name in enumerate(stems.names)}, terms)
     back = back.keep(back.forward >= TRANSLATED)
     queries = term_counts(sources.tokens, stems.of_word, len(stems))[unlinked] @ back.matrix(back.forward)
-    counterparts[unlinked] = index.best(queries, workers, "Placing source pages")
+    hits = index.nearest(queries, 1, workers, "Placing source pages")
+    counterparts[unlinked[hits.queries]] = hits.documents
     return counterparts
 
 

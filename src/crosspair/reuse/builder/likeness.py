@@ -36,12 +36,6 @@ class WordIndex:
 
         return Hits.join(workers.map(search, slices(queries.shape[0], _QUERIES_PER_STEP), stage))
 
-    def best(self, queries: csr_array, workers: Workers, stage: str = "") -> Ints:
-        """Each query's top text, or -1 where none shares a term with it."""
-        hits, best = self.nearest(queries, 1, workers, stage), np.full(queries.shape[0], -1)
-        best[hits.queries] = hits.documents
-        return best
-
 
 def counts_of(tokens: Ragged, words: int) -> csr_array:
     return term_counts(tokens, np.arange(words), words)

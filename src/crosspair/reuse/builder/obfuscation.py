@@ -13,6 +13,7 @@ from crosspair.text.corpus import Corpus
 from crosspair.workers import Workers, slices
 
 HIGH, MIDDLE, LOW = BANDS = range(3)
+BAND_NAMES = ("high", "middle", "low")
 HIGH_FROM, MIDDLE_FROM = 0.85, 0.65
 
 # At full strength: the share of words that are dropped, and that run into the next; how far words move.

@@ -12,6 +12,7 @@ LENGTHS = {"short": (3, 5), "medium": (5, 10), "long": (10, 15)}
 RATIOS = {"low": (0.05, 0.2), "medium": (0.2, 0.4), "high": (0.4, 0.6)}
 # The lower band that each degree mixes in, and its share in percent.
 DEGREES = {"low": (HIGH, 0, 0), "medium": (MIDDLE, 25, 45), "high": (LOW, 45, 65)}
+DEPTH = 100  # how far down its shelf a sentence may go that did not fit a page
 DRAWS = 3  # of each fragment length, before it counts as too long for a page
 
 
@@ -52,17 +53,12 @@ class Stock:
         return len(self._moves)
 
     def put_back(self, mark: int, random: Random) -> None:
-        """Undo what was taken since `mark`. Each sentence goes a little deeper, so that the next draw differs."""
+        """Undo what was taken since `mark`. Each sentence goes deeper, so that the next draw differs."""
         while len(self._moves) > mark:
             shelf, sentence, free = self._moves.pop()
             if free:
                 self._taken.remove(sentence.row)
-            if (
-                free
-                or sentence.row not in self._taken
-                or any(moved[1].row == sentence.row for moved in self._moves[mark:])
-            ):
-                shelf.insert(max(len(shelf) - random.randrange(20), 0), sentence)
+            shelf.insert(max(len(shelf) - random.randrange(DEPTH), 0), sentence)
 
 
 class Planner:

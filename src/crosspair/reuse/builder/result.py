@@ -10,6 +10,7 @@ from crosspair.formats.pan import Case
 from crosspair.formats.pan_corpus import write_pan_corpus
 from crosspair.results import Table
 from crosspair.reuse.builder.fragments import Fragment
+from crosspair.reuse.builder.obfuscation import BAND_NAMES
 from crosspair.reuse.builder.planning import DEGREES, LENGTHS, RATIOS
 
 NO_REUSE = "01-no-plagiarism"
@@ -102,7 +103,7 @@ class ReuseCorpus:
             "fragment length": {f"{name} ({low} to {high})": lengths[name] for name, (low, high) in LENGTHS.items()},
             "sentence pairs": {
                 f"{name} band{', artificial' * artificial}": sentences[band, artificial]
-                for band, name in enumerate(("high", "middle", "low"))
+                for band, name in enumerate(BAND_NAMES)
                 for artificial in (False, True)[: band + 1]
             },
         }

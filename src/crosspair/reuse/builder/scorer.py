@@ -25,7 +25,8 @@ FOLDS = 4
 LEAST_PAIRS = 50
 MOST_PAIRS = 200_000  # that the word tables learn from
 MOST_EXAMPLES = 20_000  # right pairs that the twelve weights are fitted to
-NOISE = 0.2  # a first fit's score below which a training pair is taken to be wrong
+NOISE, TRUSTED_NOISE = 0.3, 0.03  # the shares of wrong pairs that training allows for
+NOISE_ROUNDS = 8
 _UNKNOWN_WORD = "?" * 10  # stands for every word that the bitext lacks
 _ROWS_PER_STEP = 4000
 
@@ -50,7 +51,7 @@ class SentenceScorer:
         random = np.random.default_rng(0)
         rows = random.permutation(rows)[:MOST_PAIRS]
         self._models, self.lexicon = self._learn_words(rows, stems.names)
-        self._fit(rows[:MOST_EXAMPLES], random)
+        self._fit(rows[:MOST_EXAMPLES], NOISE if trusted is None else TRUSTED_NOISE, random)
 
     def scores(self) -> Floats:
         """The probability that each pair is a translation, where right and wrong pairs are equally common."""
@@ -75,7 +76,7 @@ class SentenceScorer:
         learned = self._workers.map(learn, range(FOLDS), "Learning word pairs")
         return [model for model, _ in learned], learned[0][1]
 
-    def _fit(self, rows: Ints, random: np.random.Generator) -> None:
+    def _fit(self, rows: Ints, noise: float, random: np.random.Generator) -> None:
         from sklearn.linear_model import LogisticRegression
         from threadpoolctl import threadpool_limits
 
@@ -83,12 +84,14 @@ class SentenceScorer:
         self._ratios = np.median(length_ratios(source, target, self._words), axis=1)
         wrong = near_misses(source, target, len(self._vocabulary), random, self._workers)
         features = np.concatenate([self._features(*pairs, self._folds[rows]) for pairs in ((source, target), wrong)])
-        right, kept = np.arange(len(features)) < len(rows), np.ones(len(features), np.bool_)
-        model = LogisticRegression(C=10, class_weight="balanced", solver="newton-cholesky")
+        right, weights = np.arange(len(features)) < len(rows), np.ones(len(features))
+        model = LogisticRegression(C=10, solver="newton-cholesky", warm_start=True)
         with threadpool_limits(1):  # sums must not depend on the number of cores
-            first = model.fit(features, right).predict_proba(features)[:, 1]
-            kept[right] = first[right] >= NOISE
-            model.fit(features[kept], right[kept])
+            for _ in range(NOISE_ROUNDS):
+                # Some of the given pairs are wrong, so each counts by its chance of being right.
+                wrongness, rightness = model.fit(features, right, weights).predict_proba(features[right]).T
+                chances = (1 - noise) * rightness / ((1 - noise) * rightness + noise * wrongness)
+                weights[right] = chances / chances.mean()
         self._weights, self._bias = model.coef_[0], model.intercept_[0]
 
     def _features(self, source: Ragged, target: Ragged, folds: Ints) -> Floats:

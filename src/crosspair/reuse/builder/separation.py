@@ -2,17 +2,19 @@
 
 import logging
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import block_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
-from crosspair.arrays import Flags, Ints
+from crosspair.arrays import Flags, Floats, Ints
 from crosspair.documents.align import pair_documents
 from crosspair.documents.scope import Limits, scope_of
 from crosspair.errors import InputError
 from crosspair.formats.pages import links_in
 from crosspair.lexicon.lexicon import Lexicon
+from crosspair.lexicon.stems import stem
 from crosspair.resources import Resources
 from crosspair.reuse.builder.pages import SplitTexts, word_counts
 from crosspair.text.corpus import Corpus
@@ -45,7 +47,7 @@ def stated_links(suspicious: Corpus, sources: Corpus, listed: Iterable[tuple[str
 def found_links(
     suspicious: Corpus, sources: Corpus, stated: csr_array, lexicon: Lexicon, workers: Workers
 ) -> csr_array:
-    """The translations among the pages that have no link. `lexicon` is numbered in any way."""
+    """The translations among the pages that have no link. `lexicon` pairs stems."""
     rows, columns = (np.flatnonzero(stated.sum(axis) == 0) for axis in (1, 0))
     if not len(rows) or not len(columns):
         return csr_array(stated.shape, dtype=np.bool_)
@@ -53,7 +55,9 @@ def found_links(
         corpus if len(chosen) == len(corpus) else corpus.reordered(chosen, workers)
         for corpus, chosen in ((suspicious, rows), (sources, columns))
     )
-    applicable = lexicon.over(one.vocabulary, other.vocabulary)
+    forms = _commonest_forms(one), _commonest_forms(other)
+    stems = lexicon.over(*({name: number for number, name in enumerate(side)} for side in forms))
+    applicable = replace(stems, source_words=list(forms[0].values()), target_words=list(forms[1].values()))
     resources = Resources(applicable if len(applicable) else None, workers=workers)
     pairs = pair_documents(scope_of(one, other, Limits(None, None, "date"), workers), resources, workers, SUSPECTED)
     here, there = ({id_: at for at, id_ in enumerate(corpus.ids)} for corpus in (suspicious, sources))
@@ -106,7 +110,7 @@ def choose_pages(
     return random.permutation(chosen), random.permutation(allowed)[:sources]
 
 
-def usable_pairs(sides: list[SplitTexts], taken: list[Ints], scores: np.ndarray) -> Flags:
+def usable_pairs(sides: list[SplitTexts], taken: list[Ints], scores: Floats) -> Flags:
     """The pairs that are long enough, are in no page (`taken`), and repeat no sentence of a better pair."""
     short = np.minimum(*(word_counts(side.corpus) for side in sides)) < LEAST_WORDS
     in_pages, repeated = np.zeros((2, len(scores)), np.bool_)
@@ -127,6 +131,10 @@ def usable_pairs(sides: list[SplitTexts], taken: list[Ints], scores: np.ndarray)
         f"{np.count_nonzero(repeated & ~in_pages & ~short):,}",
     )
     return ~(short | in_pages | repeated)
+
+
+def _commonest_forms(corpus: Corpus) -> dict[str, str]:
+    return {stem(corpus.words[at]): corpus.words[at] for at in np.argsort(corpus.word_counts, kind="stable").tolist()}
 
 
 def _marked(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:

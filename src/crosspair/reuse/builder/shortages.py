@@ -2,10 +2,11 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from operator import attrgetter
 
 from crosspair.errors import InputError
-from crosspair.reuse.builder.obfuscation import BANDS, HIGH_FROM, MIDDLE_FROM
+from crosspair.reuse.builder.obfuscation import BAND_NAMES, HIGH_FROM, MIDDLE_FROM
 from crosspair.reuse.builder.planning import DEGREES, LENGTHS, RATIOS, Host
 from crosspair.reuse.builder.result import ClusterCounts
 from crosspair.reuse.builder.supply import Shelves
@@ -26,7 +27,7 @@ def stock_taking(shelves: Shelves) -> tuple[Counts, Counts]:
 
 def report_shortages(clusters: Sequence[ClusterCounts], hosts: Sequence[Host], wanted: int, floor: float) -> None:
     """`wanted` is the number of pages that should have got reuse. A corpus with no case at all is an error."""
-    high, middle, low = (sum(row[4 + band] for row in clusters) for band in BANDS)
+    high, middle, low = (sum(map(attrgetter(f"{name}_band"), clusters)) for name in BAND_NAMES)
     bands = (
         f"{high:,} usable pairs score from {HIGH_FROM}, {middle:,} from {MIDDLE_FROM} and {low:,} from {floor:g}, "
         f"in {len(clusters):,} clusters"
@@ -49,34 +50,29 @@ def report_shortages(clusters: Sequence[ClusterCounts], hosts: Sequence[Host], w
             f"{wanted:,}",
             causes,
         )
-    _report_bands(clusters)
+    for name in BAND_NAMES:
+        _report_band(name, clusters)
     _report_uneven("Cases by obfuscation", DEGREES, [host.degree for host in hosts for _ in host.fragments])
     _report_uneven("Cases by length", LENGTHS, [length for host in hosts for length, _ in host.fragments])
     _report_uneven("Pages by share of reuse", RATIOS, [host.ratio for host in hosts])
 
 
-def _report_bands(clusters: Sequence[ClusterCounts]) -> None:
-    for name in "high", "middle", "low":
-        rows = [row._asdict() for row in clusters]
-        short = sorted(
-            (row for row in rows if row[f"pages_short_of_{name}"]), key=lambda row: -row[f"pages_short_of_{name}"]
+def _report_band(name: str, clusters: Sequence[ClusterCounts]) -> None:
+    pairs, lacking = attrgetter(f"{name}_band"), attrgetter(f"pages_short_of_{name}")
+    short = sorted(filter(lacking, clusters), key=lacking, reverse=True)
+    worst = [f"cluster {row.cluster} had {pairs(row):,} pairs for {row.suspicious_pages:,} pages" for row in short]
+    if short:
+        logger.warning(
+            "The %s band ran short in %s of %s clusters, for %s pages: %s. --clusters lists all.",
+            name,
+            f"{len(short):,}",
+            f"{len(clusters):,}",
+            f"{sum(map(lacking, short)):,}",
+            ", ".join(worst[:CLUSTERS_NAMED]),
         )
-        worst = [
-            f"cluster {row['cluster']} had {row[f'{name}_band']:,} pairs for {row['suspicious_pages']:,} pages"
-            for row in short[:CLUSTERS_NAMED]
-        ]
-        if short:
-            logger.warning(
-                "The %s band ran short in %s of %s clusters, for %s pages: %s. --clusters lists all.",
-                name,
-                f"{len(short):,}",
-                f"{len(clusters):,}",
-                f"{sum(row[f'pages_short_of_{name}'] for row in short):,}",
-                ", ".join(worst),
-            )
 
 
-def _report_uneven(subject: str, classes: Sequence[str] | dict[str, tuple[float, ...]], members: list[str]) -> None:
+def _report_uneven(subject: str, classes: Collection[str], members: list[str]) -> None:
     counts = Counter(members)
     if min(counts[name] for name in classes) < int(UNEVEN * len(members) / len(classes)):
         spread = ", ".join(f"{counts[name]:,} {name}" for name in classes)

@@ -24,6 +24,7 @@ Scores = str | os.PathLike[str] | Iterable[float]
 Shelves = dict[tuple[int, int], list[Sentence]]
 
 OBFUSCATIONS = ("mixed", "natural", "artificial")
+SHUFFLE = 0.3  # how far chance lowers a sentence's fit, so that seeds differ
 SPARE_PAIRS = 100  # beyond what a cluster's pages could hold
 
 
@@ -59,22 +60,25 @@ class Supply:
         return Supply(sides, scorer, own, own if scores is None else scores)
 
     def shelves(
-        self, clusters: Ints, room: Floats, obfuscation: str, floor: float, seed: int, workers: Workers
+        self, clusters: Ints, fits: Floats, room: Floats, obfuscation: str, floor: float, seed: int, workers: Workers
     ) -> Shelves:
-        """Shuffled sentences by cluster and band, natural ones last. `room` is the characters that each cluster can use."""
+        """Sentences by cluster and band, with those to use first at the end: natural ones that fit their topic well.
+
+        `room` is how many characters each cluster's pages have.
+        """
         random = np.random.default_rng(seed)
         texts, sources = (list(side.corpus.texts) for side in self.sides)
         bands = bands_of(self.scores, floor)
-        rows = random.permutation(np.flatnonzero((clusters >= 0) & (bands >= 0)))
+        rows = np.flatnonzero((clusters >= 0) & (bands >= 0))
+        rows = rows[np.argsort(fits[rows] * random.uniform(1 - SHUFFLE, 1, len(rows)), kind="stable")]
         shelves: Shelves = defaultdict(list)
         if obfuscation != "natural":
             good = rows[bands[rows] == HIGH]
             needed = room / lengths_of(texts).mean() + SPARE_PAIRS * (room > 0)
-            # Undamaged pairs are used from the end of this order, and these from its start.
-            good = good[ranks_within(clusters[good], np.zeros(len(good))) < needed[clusters[good]]][::-1]
+            good = good[ranks_within(clusters[good], np.arange(len(good), dtype=np.float64)) < needed[clusters[good]]]
             scales = self.scores[good] / np.maximum(self.own_scores[good], 1e-6)
             variants = make_variants(texts, good, scales, self.scorer, floor, seed, workers)
-            for (row, band), (text, score) in variants.items():
+            for (row, band), (text, score) in sorted(variants.items(), key=lambda item: fits[item[0][0]]):
                 shelves[int(clusters[row]), band].append(Sentence(row, text, sources[row], score, band, True))
         natural = rows[bands[rows] == HIGH] if obfuscation == "artificial" else rows
         for row, cluster, band, score in zip(
