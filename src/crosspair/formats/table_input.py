@@ -1,16 +1,20 @@
-"""Tables in delimited text, a workbook or Parquet, as programs and people save them."""
+"""Tables in delimited text, a workbook, Parquet or JSON, as programs and people save them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, islice
 
+from crosspair.errors import InputError
 from crosspair.formats.delimited import SEPARATORS, Row, cells_of, filled_rows, separator_of
 from crosspair.formats.files import File, format_of, open_text
+from crosspair.formats.json_input import read_objects
 from crosspair.formats.media import SPREADSHEETS
 from crosspair.formats.parquet_input import parquet_rows
 from crosspair.formats.sniffing import content_format
 from crosspair.formats.spreadsheet import sheet_rows
+from crosspair.text.document import Skipped
 
-BINARY_TABLES = (*SPREADSHEETS, ".parquet")
+RECORDS = (".parquet", ".jsonl")  # these always give a header
+STRUCTURED = (*SPREADSHEETS, *RECORDS)
 
 _SAMPLE_LINES = 200
 _TITLE_ROWS = 20
@@ -46,20 +50,32 @@ def read_headed_rows(path: File, encoding: str | None, is_header: Callable[[list
 
 
 def _rows(path: File, encoding: str | None, separator: Callable[[list[str]], str]) -> Iterator[Row]:
-    kind = content_format(path, (*BINARY_TABLES, ".csv", ".tsv", ".txt"))
+    kind = content_format(path, (*STRUCTURED, ".csv", ".tsv", ".txt"))
     if kind in SPREADSHEETS:
         yield from sheet_rows(path)
     elif kind == ".parquet":
-        yield from _parquet_cells(path)
+        yield from _cells(enumerate(parquet_rows(path), 1))
+    elif kind == ".jsonl":
+        yield from _cells(_json_objects(path, encoding))
     else:
         with open_text(path, encoding) as lines:
             head = list(islice(lines, _SAMPLE_LINES))
             yield from filled_rows(chain(head, lines), separator(head), path)
 
 
-def _parquet_cells(path: File) -> Iterator[Row]:
-    for number, row in enumerate(parquet_rows(path), 2):
-        if number == 2:
-            yield 1, list(row)
-        if any(cells := ["" if cell is None else str(cell).strip() for cell in row.values()]):
+def _json_objects(path: File, encoding: str | None) -> Iterator[tuple[int, Mapping[str, object]]]:
+    """Datasets of sentence pairs nest their texts under `translation`."""
+    for number, item in enumerate(read_objects(path, "", encoding), 1):
+        if isinstance(item, Skipped):
+            raise InputError(f"{item.place}: {item.reason}.")
+        yield number, nested if isinstance(nested := item[2].get("translation"), dict) else item[2]
+
+
+def _cells(records: Iterator[tuple[int, Mapping[str, object]]]) -> Iterator[Row]:
+    """The first record's names as row 0, and then every record's values."""
+    header = None
+    for number, record in records:
+        if header is None:
+            yield 0, (header := list(record))
+        if any(cells := ["" if (value := record.get(name)) is None else str(value).strip() for name in header]):
             yield number, cells

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from crosspair.arrays import Floats, Ints, bounds_of, spans
+from crosspair.arrays import Floats, Ints, Ragged, bounds_of, spans
 from crosspair.terms.side import Side
-from crosspair.terms.similarity import best_of
+from crosspair.terms.similarity import best_of, crossed
 
 
 class Slots:
@@ -13,10 +13,10 @@ class Slots:
     def __init__(self, side: Side, terms: Ints) -> None:
         self.side = side
         self.terms = terms
-        self.lengths = side.units.lengths[terms]
-        self.bounds = bounds_of(self.lengths)
-        self.units = spans(side.units.bounds[terms], self.lengths)
-        self.owners = np.repeat(np.arange(len(terms)), self.lengths)
+        lengths = side.units.lengths[terms]
+        self.bounds = bounds_of(lengths)
+        self.units = spans(side.units.bounds[terms], lengths)
+        self.owners = np.repeat(np.arange(len(terms)), lengths)
         self.words = side.units.values[self.units]
         self.weights = side.unit_weights[self.units]
 
@@ -35,8 +35,7 @@ class Cells:
 
     def __init__(self, source: Side, target: Side, sources: Ints, targets: Ints) -> None:
         self.slots = left, right = Slots(source, sources), Slots(target, targets)
-        widths = right.lengths[left.owners]
-        self.places = np.repeat(np.arange(len(left.units)), widths), spans(right.bounds[left.owners], widths)
+        self.places = crossed(Ragged(left.bounds, left.words), Ragged(right.bounds, right.words))
         self.owners = left.owners[self.places[0]]
         self.units = left.units[self.places[0]], right.units[self.places[1]]
         self.words = left.words[self.places[0]], right.words[self.places[1]]

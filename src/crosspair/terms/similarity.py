@@ -92,6 +92,13 @@ def united(pairs: Sequence[Pairs]) -> Pairs:
     return (keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32)
 
 
+def crossed(left: Ragged, right: Ragged) -> Pairs:
+    """Each value of a left row with each value of the same right row, as indexes into the values."""
+    owners = left.owners()
+    widths = right.lengths[owners]
+    return np.repeat(np.arange(len(owners)), widths), spans(right.bounds[owners], widths)
+
+
 def looked_up(table: csr_array, rows: Ints, columns: Ints) -> Floats:
     return table[rows, columns] if len(rows) and table.nnz else np.zeros(len(rows), np.float32)
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from crosspair.arrays import Flags, Floats, Ints, Ragged, spans
+from crosspair.arrays import Flags, Floats, Ints, Ragged
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.matching.calibration import Features
 from crosspair.terms.aker.presets import Preset
@@ -15,7 +15,7 @@ from crosspair.terms.aker.translations import cleaned, equal_words, lemmatised, 
 from crosspair.terms.aker.transliteration import Rules, respelled
 from crosspair.terms.compounds import COMPOUNDING
 from crosspair.terms.lists import key_of
-from crosspair.terms.similarity import looked_up
+from crosspair.terms.similarity import crossed, looked_up
 from crosspair.text.corpus import Corpus
 
 ROLES = ("source", "target")
@@ -111,8 +111,7 @@ class FeatureMaker:
     def _translated(self, tokens: list[Ragged]) -> list[Flags]:
         """For each word of each side, whether the other term holds a translation of it."""
         owners = tokens[0].owners()
-        widths = tokens[1].lengths[owners]
-        places = np.repeat(np.arange(len(owners)), widths), spans(tokens[1].bounds[owners], widths)
+        places = crossed(tokens[0], tokens[1])
         words = [tokens[side].values[places[side]] for side in (0, 1)]
         compound = np.zeros(len(places[0]), np.bool_)
         for side in 0, 1:

@@ -4,18 +4,18 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from crosspair.arrays import Floats, Ints, Ragged, bounds_of, spans
+from crosspair.arrays import Floats, Ints, Ragged, bounds_of
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.lexicon.spelling import spelling_lexicon
 from crosspair.lexicon.word_alignment import learn_from_tokens
 from crosspair.matching.one_to_one import best_rival
 from crosspair.terms.extraction.phrases import Phrases
-from crosspair.terms.similarity import best_of, looked_up
+from crosspair.terms.similarity import best_of, crossed, looked_up
 from crosspair.workers import Workers, slices
 
 _LEAST_DICE = 0.25
 _BLOCK = 4000
-_FULL_LINK = 0.25  # a word that is translated so this often counts as wholly explained
+_FULL_LINK = 0.25  # the translation probability at which a word counts as wholly explained
 _LEARNING_PAIRS = 60_000
 # Chosen by reading glossaries, for want of one with known answers.
 _EVEN_MERIT = 0.4
@@ -82,9 +82,7 @@ def _explained(source: Phrases, target: Phrases, sources: Ints, targets: Ints, l
     for side, chosen in (source, sources), (target, targets):
         phrases, bases = side.content_words()
         words.append(Ragged(bounds_of(np.bincount(phrases, minlength=side.count)), bases).take(chosen))
-    owners = words[0].owners()
-    widths = words[1].lengths[owners]
-    places = np.repeat(np.arange(len(owners)), widths), spans(words[1].bounds[owners], widths)
+    places = crossed(words[0], words[1])
     strengths = looked_up(links, words[0].values[places[0]], words[1].values[places[1]])
     explained = np.ones(len(sources))
     for own, at in zip(words, places, strict=True):
