@@ -67,7 +67,10 @@ def test_nearness_stays_within_documents(pairs):
 
 
 def test_words_link_one_to_one_and_the_nearer_repeat_wins():
-    ours, theirs = side("chat noir et chien et chat", language="fr"), side("black cat with dog with cat", "a dog")
+    ours, theirs = (
+        side("chat noir et chien et chat", "mot " * 500, language="fr"),
+        side("black cat with dog with cat", "a dog", "word " * 500),
+    )
     pairs = [("chat", "cat"), ("noir", "black"), ("chie", "dog"), ("chien", "dog"), ("chien", "cat")]
     known = [(a, b) for a, b in pairs if a in ours.stems.names]
     numbers = (np.array([s.stems.names.index(pair[n]) for pair in known]) for n, s in enumerate((ours, theirs)))

@@ -18,7 +18,7 @@ _NAMED, _COUNTED = len(_SUMS), len(_SUMS) + 1
 _KNOWN, _GAP, _CENTRE, _WIDTH = range(_COUNTED + 1, _COUNTED + 9, 2)
 _TELLING_GAIN, _STRONG_GAIN = 0.7, 2.5
 _UNLINKED, _TELLING = -1, -2
-_REST_OF_NAME = 0.25
+_REST_OF_NAME, _ASIDE = 0.25, 0.15  # the share of its gain that such a link keeps
 _PADDING = 15.0  # letters; keeps the ratio of two short lengths from swinging
 
 
@@ -71,10 +71,9 @@ class Comparer:
         heads = np.full(len(self._sides[1].stems), -1, np.int32)
         entries = np.empty((LONGEST_SENTENCE * np.diff(surprises.bounds).max(), 3), np.int32)
         best, merits = np.empty((2, LONGEST_SENTENCE, 2), np.int32), np.zeros((2, LONGEST_SENTENCE), np.float32)
-        words = (side.words for side in self._sides)
-        _link_cells(
-            *cells, *words, surprises, *self._links.known, self._foreign, heads, entries, best, merits, sums, partners
-        )
+        ours, theirs = (side.words for side in self._sides)
+        scratch = heads, entries, best, merits
+        _link_cells(*cells, ours, theirs, surprises, *self._links.known, self._foreign, *scratch, sums, partners)
         return sums
 
     def _lengths(self, here: Features, there: Features) -> Features:
@@ -176,6 +175,8 @@ def _link_cells(
             follows = here - last_here <= 3 and 0 < there - last_there <= 3
             # A name or a borrowed phrase of several words is one coincidence, not several.
             share = _REST_OF_NAME if follows and kind != _PLAIN and last_kind != _PLAIN else 1.0
+            if foreign and (ours.asides[first + here] or theirs.asides[start + there]):
+                share = _ASIDE
             gain, distance = share * np.log1p(odds), ((here + 0.5) / size - (there + 0.5) / span) / 0.15
             freshness = np.sqrt(ours.freshness[first + here] * theirs.freshness[start + there])
             sums[cell, _GAIN] += gain

@@ -1,5 +1,7 @@
 """Describes a cell by its company, to tell a passage's first and last sentences from their neighbours."""
 
+from typing import Any
+
 import numpy as np
 
 from crosspair.arrays import Floats, Ints
@@ -55,7 +57,7 @@ def contenders(cells: Cells, evidence: Floats, chains: Chains) -> Ints:
 def context_features(cells: Cells, own: Features, chains: Chains, suspicious: Side, source: Side) -> Features:
     """All the arrays are those of the contenders."""
     evidence = own["evidence"]
-    features = {name: own[name] for name in (*_OWN, "usually_known", "rival", "background")} | {
+    features: dict[str, Any] = {name: own[name] for name in (*_OWN, "usually_known", "rival", "background")} | {
         "evidence": np.arcsinh(evidence),
         "chance": chains.chances,
         "log_chance": np.log(chains.chances + 1e-4),

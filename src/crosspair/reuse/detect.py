@@ -5,7 +5,8 @@ import logging
 from crosspair.errors import InputError
 from crosspair.formats.records import ReadOptions
 from crosspair.inputs import Documents, load_corpus
-from crosspair.resources import Lexicons, Name
+from crosspair.resources import Lexicons, Name, Resources
+from crosspair.retrieval.saved_index import SavedIndex
 from crosspair.reuse.disguise import unmasked
 from crosspair.reuse.doubts import settle_doubts
 from crosspair.reuse.job import prepare
@@ -13,9 +14,8 @@ from crosspair.reuse.languages import bridges, by_language
 from crosspair.reuse.passages import Match, matches_of, without_overlaps
 from crosspair.reuse.result import Checked, ReuseFindings
 from crosspair.reuse.side import Side
-from crosspair.reuse.sources import open_sources
-from crosspair.search.index import Index
-from crosspair.search.word_search import Evidence
+from crosspair.reuse.sources import DocumentSources, OpenIndex, Sources, index_or_documents
+from crosspair.text.corpus import Corpus
 from crosspair.text.language import UNKNOWN
 from crosspair.workers import Progress, Workers
 
@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 def detect_reuse(
     suspicious: Documents,
-    sources: Documents | Index,
+    sources: Documents | OpenIndex,
     *,
     suspicious_lang: str | None = None,
     sources_lang: str | None = None,
@@ -46,12 +46,31 @@ def detect_reuse(
     if not 0 <= min_score <= 1:
         raise InputError(f"--min-score must lie between 0 and 1, not {min_score}.")
     workers, options = Workers(threads, progress), ReadOptions(text_field, id_field, encoding)
-    evidence = Evidence(lexicon, vectors, encoder, encoding)
-    origins = open_sources(sources, evidence, options, sources_lang, workers)
+    resources = Resources(lexicon, vectors, encoder, encoding=encoding, workers=workers)
+    if isinstance(index_or_documents(suspicious), SavedIndex):
+        raise InputError(f"{suspicious} is an index. Name the documents to check first, and the index second.")
     original = load_corpus(suspicious, "suspicious", options, suspicious_lang, workers)
+    origins: Sources
+    if isinstance(opened := index_or_documents(sources), SavedIndex):
+        from crosspair.reuse.shortlist import IndexedSources
+        from crosspair.search.word_search import Evidence
+
+        origins = IndexedSources(opened, Evidence(lexicon, vectors, encoder, encoding), sources_lang, workers)
+    else:
+        corpus = load_corpus(opened, "source", options, sources_lang, workers)
+        origins = DocumentSources(resources, corpus, sources_lang, workers)
+    result = _detect(original, suspicious_lang, origins, min_score, workers)
+    if result.caveat:
+        logger.warning("%s", result.caveat)
+    return result
+
+
+def _detect(
+    original: Corpus, language: str | None, origins: Sources, min_score: float, workers: Workers
+) -> ReuseFindings:
     checked = {id_: Checked(text, UNKNOWN, []) for id_, text in zip(original.ids, original.texts, strict=True)}
     matches = []
-    for corpus in by_language(unmasked(original, suspicious_lang, workers), suspicious_lang, workers):
+    for corpus in by_language(unmasked(original, language, workers), language, workers):
         ours, unbridged = Side.build(corpus, workers), []
         for theirs, given in origins.sides_for(ours):
             engine, seeds = prepare(ours, theirs, given, workers)
@@ -63,10 +82,7 @@ def detect_reuse(
                 unbridged.append(theirs.corpus.language)
         checked |= {id_: Checked(checked[id_].text, corpus.language, unbridged) for id_ in corpus.ids}
     shown = [_as_written(match, checked[match.suspicious.id].text) for match in without_overlaps(matches)]
-    result = ReuseFindings(shown, checked, origins.count)
-    if result.caveat:
-        logger.warning("%s", result.caveat)
-    return result
+    return ReuseFindings(shown, checked, origins.count)
 
 
 def _as_written(match: Match, text: str) -> Match:

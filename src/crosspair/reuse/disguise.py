@@ -63,7 +63,7 @@ def unmask(text: str) -> str:
     low, high = np.searchsorted(firsts, firsts - _CLOSE_BY), np.searchsorted(firsts, firsts + _CLOSE_BY)
     votes = certain[:, high] - certain[:, low] + (certain[:, -1:] + 1) / (certain[:, -1].sum() + 4)
     chosen = twins[(votes * possible).argmax(0)[words], np.arange(len(letters))]
-    codes[letters] = np.where(possible.any(0)[words], chosen, codes[letters])
+    codes[letters] = np.where(possible.max(0)[words], chosen, codes[letters])
     return codes.tobytes().decode("utf-32-le", "surrogatepass")
 
 

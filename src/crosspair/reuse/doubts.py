@@ -19,7 +19,7 @@ _SURE_RUN = 0.98
 _SAMPLE_OF_RUN = 3
 _MOST_TOKENS = 96
 # Closeness runs from unrelated sentences at 0 to identity at 1.
-_EVEN, _STEEPNESS, _LIMITS = 0.48, 24.0, (-6.0, 8.0)
+_EVEN, _STEEPNESS, _LIMITS = 0.5, 15.0, (-6.0, 8.0)
 _USUAL_COSINE, _USUAL_WEIGHT = 0.18, 200  # of unrelated sentences, and the pairs that this counts for
 _WORDS_KEPT = 0.6  # the encoder sees the same words, so the two do not add up in full
 _BACKGROUND = 300

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from crosspair.arrays import Flags, Floats, Ints, ranks_within
 from crosspair.lexicon.lexicon import Lexicon
@@ -33,6 +33,8 @@ _CELLS_PER_STEP = 30_000
 _GROWTH = (0.004, 5, 7), (0.05, 5, JUMP), (0.05, 5, JUMP)  # the chance that makes a cell an anchor, and its reaches
 _TEACHING_RUN, _TEACHING_CELL = 0.3, 0.5
 _LEAST_PROGRESS = 1.04  # in teaching cells, for another round to be worth its time
+_USUAL_SHARE, _USUAL_WEIGHT = 0.85, 8  # of runs that are reuse where the networks were fitted, and in how many runs
+_SHARE_ROUNDS, _MOST_SHIFT = 10, -2.5
 _NO_RIVAL = -3.0
 _EXEMPT = -1.0  # the most evidence that a reference or boilerplate gives
 
@@ -92,8 +94,8 @@ class Engine:
         own["background"] = _background(cells, evidence, chosen, *sides)
         own["member"] = expit(self.judge("members", context_features(chosen, own, chains, *sides)))
         runs = gather_runs(chosen, own["member"], *sides)
-        scores = expit(self.judge("runs", run_features(runs, own, *sides))) if len(runs.places) else np.empty(0)
-        return Findings(comparer, cells, evidence, chosen, own["member"], runs, scores)
+        odds = self.judge("runs", run_features(runs, own, *sides)) if len(runs.places) else np.empty(0)
+        return Findings(comparer, cells, evidence, chosen, own["member"], runs, _among_look_alikes(odds))
 
     def _explore(self, comparer: Comparer, hits: Cells, known: Ints) -> tuple[Cells, Floats]:
         """Compare the hits, and then more and more cells around those that look like part of a passage."""
@@ -118,6 +120,15 @@ class Engine:
         evidence = np.concatenate(self.workers.map(weigh, slices(len(cells.rows), _CELLS_PER_STEP), "Comparing"))
         exempt = self.exempt[0][cells.rows] | self.exempt[1][cells.columns]
         return np.where(exempt, np.minimum(evidence, _EXEMPT), evidence)
+
+
+def _among_look_alikes(log_odds: Floats) -> Floats:
+    """Each run's probability, lowered where most runs are near misses, as among texts that all share their subjects."""
+    shift = 0.0
+    for _ in range(_SHARE_ROUNDS):
+        share = (expit(log_odds + shift).sum() + _USUAL_WEIGHT * _USUAL_SHARE) / (len(log_odds) + _USUAL_WEIGHT)
+        shift = float(np.clip(logit(share) - logit(_USUAL_SHARE), _MOST_SHIFT, 0))
+    return expit(log_odds + shift)
 
 
 def _teachers(findings: Findings) -> tuple[Cells, Ints]:

@@ -14,7 +14,7 @@ _INITIALS = r"[^\W\d_a-z]\.(?:[ -]?[^\W\d_a-z]\.)*"
 # The opening of a line such as "[3] Smith, J. (1999)", "Smith JA, Lee B." or "[3] J. Smith and B. Lee".
 _ENTRY = re.compile(
     rf"^[ \t]*(?:\[\w{{1,12}}\]|\d{{1,3}}[.)]?|[-•*])?[ \t]*(?:(?:van|von|de|der|den|di|le|la) )*"
-    rf"(?:{_SURNAME}(?: {_SURNAME})?, (?:{_INITIALS}|{_SURNAME}(?: {_INITIALS})?(?:[.:;/]| ?\(\d{{4}}|, and | & ))"
+    rf"(?:{_SURNAME}(?: {_SURNAME})?, (?:{_INITIALS}|{_SURNAME}(?: {_INITIALS})?(?:[.:;/]| ?\(\d{{4}}\w?\)[.:]))"
     rf"|{_SURNAME} [A-Z]{{1,3}}(?:,|\.| \(| et al)"
     rf"|{_INITIALS} {_SURNAME}(?:,|\.|:| and | und | et | & ))",
     re.MULTILINE,

@@ -11,7 +11,7 @@ from crosspair.text.language import UNKNOWN, identify_language
 from crosspair.workers import Workers
 
 _SAMPLED_DOCUMENTS = 100
-_GLIMPSE = 300  # characters; a shorter document is taken to be in the commonest language
+_GLIMPSE = 300  # characters; a document of under half as many is taken to be in the commonest language
 _STRAY_SHARE = 0.01
 _ENOUGH_COVERAGE = 0.4  # the share of one side's tokens that have a partner on the other
 
@@ -48,4 +48,4 @@ def bridges(given: Lexicon, suspicious: Corpus, source: Corpus) -> bool:
 
 def _glimpse(text: str) -> str:
     middle = max(len(text) - _GLIMPSE, 0) // 2
-    return identify_language([text[middle : middle + _GLIMPSE]]) if len(text) >= _GLIMPSE else ""
+    return identify_language([text[middle : middle + _GLIMPSE]]) if 2 * len(text) >= _GLIMPSE else ""

@@ -40,16 +40,19 @@ class Match(NamedTuple):
 
 
 def matches_of(findings: Findings, suspicious: Side, source: Side, min_score: float) -> list[Match]:
+    """A passage starts and ends with sentences whose words match: a like length alone is nothing to show a reader."""
     runs = findings.runs
-    if not len(findings.scores):
-        return []
-    pairs = runs.cells.take(runs.leading)
-    letters = np.minimum(runs.total(suspicious.lengths[pairs.rows]), runs.total(source.lengths[pairs.columns]))
-    wanted = np.flatnonzero((findings.scores >= min_score) & (letters >= _SHORTEST))
     cells, *tokens = findings.comparer.partners(runs.cells)
+    linked = np.flatnonzero(np.bincount(cells))
+    shown = runs._replace(numbers=runs.numbers[linked])
+    letters = [
+        np.bincount(shown.numbers, side.lengths[sentences], len(findings.scores))
+        for side, sentences in zip((suspicious, source), runs.cells.take(linked), strict=True)
+    ]
+    wanted = np.flatnonzero((findings.scores >= min_score) & (np.minimum(*letters) >= _SHORTEST))
     sides = (
-        _excerpts(side, wanted, *runs.extent(sentences), runs.numbers[cells], linked)
-        for side, sentences, linked in zip((suspicious, source), runs.cells, tokens, strict=True)
+        _excerpts(side, wanted, *shown.extent(sentences), runs.numbers[cells], own)
+        for side, sentences, own in zip((suspicious, source), runs.cells.take(linked), tokens, strict=True)
     )
     return list(map(_trimmed, *sides, findings.scores[wanted].tolist()))
 

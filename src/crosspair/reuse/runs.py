@@ -45,7 +45,7 @@ class Runs(NamedTuple):
 
     def total(self, values: Floats) -> Floats:
         """Each run's sum of a value for each leading entry."""
-        return np.bincount(self.numbers[self.leading], values)
+        return np.asarray(np.bincount(self.numbers[self.leading], values), np.float64)
 
     def extent(self, sentences: Ints) -> tuple[Ints, Ints]:
         """Each run's first and last of its rows, or of its columns."""

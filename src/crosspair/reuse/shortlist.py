@@ -32,16 +32,16 @@ _LEAST_TOKENS, _TOKENS_PER_TOKEN = 300_000, 10  # of sources to compare, and mor
 class IndexedSources:
     """The resources that the index remembers serve unless others are given."""
 
-    def __init__(self, index: SavedIndex, given: Evidence, workers: Workers) -> None:
+    def __init__(self, index: SavedIndex, given: Evidence, language: str | None, workers: Workers) -> None:
         self.index, self.count = index, len(index)
-        self._given, self._workers = given, workers
+        self._given, self._language, self._workers = given, language, workers
         models = given.models(index.folder.settings)
         self.resources = Resources(
             given.lexicon, models["vectors"], models["encoder"], encoding=given.encoding, workers=workers
         )
 
     def sides_for(self, suspicious: Side) -> Iterator[tuple[Side, Lexicon]]:
-        for corpus in by_language(self._shortlist(suspicious), None, self._workers):
+        for corpus in by_language(self._shortlist(suspicious), self._language, self._workers):
             given = self.resources.lexicon_for(suspicious.corpus, corpus)
             yield Side.build(corpus, self._workers), strongest(given, self._remembered(suspicious.corpus, corpus))
 

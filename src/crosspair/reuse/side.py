@@ -11,7 +11,7 @@ from crosspair.lexicon.stems import Stems
 from crosspair.text import punctuation as p
 from crosspair.text.characters import HAN, code_points, kinds_of
 from crosspair.text.corpus import Corpus
-from crosspair.text.punctuation import roles_of
+from crosspair.text.punctuation import Roles, roles_of
 from crosspair.text.split import Sentences, split_sentences, text_batches
 from crosspair.workers import Workers
 
@@ -25,6 +25,10 @@ MARKS = {
     "comma": (p.COMMA, p.SEMICOLON),
 }
 
+_LONGEST_ASIDE = 150  # characters
+# Greek, Cyrillic, Armenian and Hebrew, Arabic, the scripts of South Asia, and those of East Asia. Latin is never stray.
+_SCRIPT_STARTS = (0x370, 0x400, 0x530, 0x600, 0x900, 0x2E80)
+_STRAY_SHARE = 0.03
 _UNSEEN_TOKENS = 5000  # a word met once in a short text is rarer than its share of that text
 _NEIGHBOURS = 12  # sentences either side, whose words show what a passage is about
 _USUAL_NEIGHBOURHOOD = 100  # tokens, which steady the rates in a very short document
@@ -37,6 +41,7 @@ class Words(NamedTuple):
     stems: Ints
     spellings: Ints  # equal for the same word, on either side
     shapes: Ints  # PLAIN, CASELESS, NAME or NUMBER
+    asides: Flags  # in brackets or in a stray script, as citations and glosses are
     freshness: Floats  # 1 for a word that the neighbouring sentences lack; near 0 for one that is their subject
 
 
@@ -62,12 +67,13 @@ class Side:
         tokens = Ragged(bounds, stems.of_word[corpus.tokens.values])
         counts = np.bincount(tokens.values, minlength=len(stems))
         rates = ((counts - 1) / len(tokens.values) + 1 / (len(tokens.values) + _UNSEEN_TOKENS)).astype(np.float32)
-        shapes, marks = _shapes_and_marks(corpus, sentences)
+        shapes, bracketed, marks = _punctuation(corpus, sentences)
+        asides = bracketed | _in_stray_script(corpus)[corpus.tokens.values]
         shapes[bounds[:-1]] = np.where(shapes[bounds[:-1]] == NAME, CASELESS, shapes[bounds[:-1]])
         spellings = np.array([crc32(word.encode("utf-8", "replace")) for word in corpus.words], np.uint32).view(
             np.int32
         )
-        words = Words(*tokens, spellings[corpus.tokens.values], shapes, _freshness(tokens, sentences, rates))
+        words = Words(*tokens, spellings[corpus.tokens.values], shapes, asides, _freshness(tokens, sentences, rates))
         lengths = np.add.reduceat(_widths(corpus.words)[corpus.tokens.values], bounds[:-1])
         return Side(corpus, stems, words, rates, documents, sentences.starts, sentences.ends, lengths, marks)
 
@@ -109,19 +115,20 @@ def _sentences(corpus: Corpus, workers: Workers) -> tuple[Sentences, Ints]:
     return Sentences(bounds_of(pieces)[found.bounds], starts, ends), cuts
 
 
-def _shapes_and_marks(corpus: Corpus, sentences: Sentences) -> tuple[Ints, Ints]:
+def _punctuation(corpus: Corpus, sentences: Sentences) -> tuple[Ints, Flags, Ints]:
+    """Each token's shape and whether it is in brackets, and each sentence's count of each of `MARKS`."""
     shape_of_role = np.full(p.IDEOGRAPH + 1, CASELESS, np.int8)
     shape_of_role[[p.LOWER, p.UPPER, p.DIGIT]] = PLAIN, NAME, NUMBER
     mark_of_role = np.full(p.IDEOGRAPH + 1, -1, np.int8)
     for number, members in enumerate(MARKS.values()):
         mark_of_role[list(members)] = number
-    shapes, marks = [], []
+    shapes, bracketed, marks = [], [], []
     for first, text, offsets in text_batches(corpus.texts):
         roles = roles_of(text)
         tokens, own = (bounds[first : first + len(offsets)] for bounds in (corpus.tokens.bounds, sentences.bounds))
-        shapes.append(
-            shape_of_role[roles[np.repeat(offsets[:-1], np.diff(tokens)) + corpus.starts[tokens[0] : tokens[-1]]]]
-        )
+        firsts = np.repeat(offsets[:-1], np.diff(tokens)) + corpus.starts[tokens[0] : tokens[-1]]
+        shapes.append(shape_of_role[roles[firsts]])
+        bracketed.append(_in_brackets(roles, firsts))
         is_mark = mark_of_role[roles] >= 0
         is_mark[1:-1] &= (roles[:-2] < p.DIGIT) | (roles[2:] < p.DIGIT) | (roles[2:] >= p.THAI)  # not "l'eau" or "1,5"
         places = np.flatnonzero(is_mark)
@@ -129,7 +136,23 @@ def _shapes_and_marks(corpus: Corpus, sentences: Sentences) -> tuple[Ints, Ints]
         counts = np.zeros((len(starts) + 1, len(MARKS)), np.int16)
         np.add.at(counts, (np.searchsorted(starts, places, "right"), mark_of_role[roles[places]]), 1)
         marks.append(counts[1:])
-    return np.concatenate(shapes), np.concatenate(marks)
+    return np.concatenate(shapes), np.concatenate(bracketed), np.concatenate(marks)
+
+
+def _in_brackets(roles: Roles, places: Ints) -> Flags:
+    """Whether a bracket closes soon after each place, with none opening before that."""
+    brackets = np.flatnonzero((roles == p.OPENING_BRACKET) | (roles == p.CLOSING_BRACKET))
+    if not len(brackets):
+        return np.zeros(len(places), np.bool_)
+    following = brackets[np.minimum(np.searchsorted(brackets, places), len(brackets) - 1)]
+    return (roles[following] == p.CLOSING_BRACKET) & (following > places) & (following - places < _LONGEST_ASIDE)
+
+
+def _in_stray_script(corpus: Corpus) -> Flags:
+    firsts = code_points("".join(word[0] for word in corpus.words))
+    scripts = np.searchsorted(_SCRIPT_STARTS, firsts, "right")
+    shares = np.bincount(scripts, corpus.word_counts) / len(corpus.tokens.values)
+    return (scripts > 0) & (shares[scripts] < _STRAY_SHARE)
 
 
 def _widths(words: list[str]) -> Floats:
