@@ -53,6 +53,12 @@ def test_a_lexicon_is_the_same(dask, news):
     assert spread.to_frame().equals(crosspair.learn_lexicon(bitext).to_frame())
 
 
+def test_an_index_is_the_same(dask, folders, tmp_path):
+    local = crosspair.Index.build(folders[1], tmp_path / "local")
+    spread = crosspair.Index.build(folders[1], tmp_path / "spread", scheduler=dask.scheduler_address)
+    assert list(spread.search("élections présidentielles")) == list(local.search("élections présidentielles"))
+
+
 def test_a_killed_worker_changes_nothing(dask, folders):
     killed = []
 

@@ -25,7 +25,6 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-import crosspair
 from crosspair.errors import CrosspairError, import_extra
 from crosspair.spill import writing_temporary
 from crosspair.workers import Array, Item, Progress, Result, Workers
@@ -164,7 +163,7 @@ def _check_workers(client: Any, scheduler: str, folder: Path) -> None:
         versions = {name: __import__(name).__version__ if find_spec(name) else "none" for name in libraries}
         return versions | {"Python": platform.python_version().rpartition(".")[0]}, folder.is_dir()
 
-    libraries = crosspair.__name__, "numpy", "scipy", "numba", "distributed"
+    libraries = "crosspair", "numpy", "scipy", "numba", "distributed"
     try:
         client.wait_for_workers(1, timeout=_WORKER_SECONDS)
     except TimeoutError as error:

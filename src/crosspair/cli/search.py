@@ -61,6 +61,7 @@ def index(
     id_field: options.IdField = None,
     encoding: options.Encoding = None,
     threads: options.Threads = None,
+    scheduler: options.Scheduler = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Save documents as an index, to search in any language."""
@@ -78,7 +79,7 @@ def index(
             raise InputError("--plot needs --method vsm, gvsm, lsi or ade.")
     with reporting(quiet) as progress:
         shared: dict[str, Any] = {"lexicon": lexicon, "vectors": vectors, "encoder": encoder, "language": lang}
-        shared |= {"text_field": text_field, "id_field": id_field, "encoding": encoding}
+        shared |= {"text_field": text_field, "id_field": id_field, "encoding": encoding, "scheduler": scheduler}
         if earlier is None:
             made = Index.build(documents, output, **model, **shared, threads=threads, progress=progress)
         else:

@@ -44,8 +44,10 @@ def save_corpus(
         shards, pending = [*earlier.shards[:-1]], [earlier.shards[-1]]
     numbers = number_words(corpus.words, vocabulary)
     language = corpus.language
-    titled = [(block, _titles(block, vocabulary)) for block in corpus.blocks]
-    fresh = workers.stream(lambda item: _block_arrays(*item, numbers, language), titled, "Splitting sentences")
+    titled = list(enumerate(_titles(block, vocabulary) for block in corpus.blocks))
+    fresh = workers.spread(
+        lambda item: _block_arrays(corpus.blocks[item[0]], item[1], numbers, language), titled, "Splitting sentences"
+    )
     for arrays in _shards(pending, fresh):
         shards.append(folder.put(f"text {len(shards)}", arrays))
     folder.settings |= {"language": language if earlier is None else earlier.language, "shards": len(shards)}
@@ -103,12 +105,13 @@ def _save_postings(
     term_of_word = number_words(stems, terms)
     tokens = list(map(searched_tokens, shards))
     mean_length = sum(len(rows.values) for rows in tokens) / sum(rows.rows for rows in tokens)
+    term_count = len(terms)
 
     def inverted(rows: Ragged) -> InvertedIndex:
-        return InvertedIndex(saturated(term_counts(rows, term_of_word, len(terms)), rows.lengths, mean_length))
+        return InvertedIndex(saturated(term_counts(rows, term_of_word, term_count), rows.lengths, mean_length))
 
     frequencies = np.zeros(len(terms), np.int64)
-    for number, index in enumerate(workers.stream(inverted, tokens, "Indexing")):
+    for number, index in enumerate(workers.spread(inverted, tokens, "Indexing")):
         frequencies += np.diff(index.postings.bounds)
         folder.put(f"postings {number}", sparse_arrays("rows", index.rows) | sparse_arrays("postings", index.postings))
     word_counts = np.sum([np.bincount(rows.values, minlength=len(words)) for rows in tokens], axis=0)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from crosspair.arrays import Flags
+from crosspair.cluster import open_workers
 from crosspair.errors import InputError
 from crosspair.formats.index_folder import IndexFolder, open_index, writing_index
 from crosspair.formats.records import ReadOptions
@@ -60,6 +61,7 @@ class Index:
         id_field: str | None = None,
         encoding: str | None = None,
         threads: int | None = None,
+        scheduler: str | None = None,
         progress: Progress | None = None,
     ) -> "Index":
         """Write an index to the folder `path`, replacing any index that is there.
@@ -67,12 +69,12 @@ class Index:
         `auto` and `lm` take a lexicon, vectors and an encoder, and remember them. `vsm`, `gvsm`, `lsi` and `ade` take
         training text and a weighting; the last two take dimensions.
         """
-        evidence, workers = Evidence(lexicon, vectors, encoder, encoding), Workers(threads, progress)
+        evidence = Evidence(lexicon, vectors, encoder, encoding)
         latent = {"dimensions": dimensions, "train": train, "weighting": weighting, "joint": joint or None}
         settings = _checked_settings(method, latent)
         _check_evidence(method, evidence)
         options = _reading(text_field, id_field, encoding)
-        with writing_index(Path(path)) as folder:
+        with open_workers(threads, progress, scheduler) as workers, writing_index(Path(path)) as folder:
             folder.settings |= settings
             training = None if train is None else read_training(train, options, workers)
             corpus = load_corpus(documents, "indexed", options, language, workers)
@@ -91,11 +93,12 @@ class Index:
         id_field: str | None = None,
         encoding: str | None = None,
         threads: int | None = None,
+        scheduler: str | None = None,
         progress: Progress | None = None,
     ) -> None:
         """Take more documents, whose ids must be new. Searches then answer as if all had been indexed together."""
-        evidence, workers = Evidence(lexicon, vectors, encoder, encoding), Workers(threads, progress)
-        with writing_index(self.path) as folder:
+        evidence = Evidence(lexicon, vectors, encoder, encoding)
+        with open_workers(threads, progress, scheduler) as workers, writing_index(self.path) as folder:
             earlier = SavedIndex(open_index(self.path))  # another run may have added to it since it was opened
             folder.settings |= earlier.folder.settings
             _check_evidence(folder.settings["method"], evidence)
