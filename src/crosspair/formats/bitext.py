@@ -9,9 +9,8 @@ from crosspair.errors import InputError
 from crosspair.formats.files import open_text
 from crosspair.formats.media import XLIFF
 from crosspair.formats.sniffing import content_format
-from crosspair.formats.table_input import BINARY_TABLES, read_rows
+from crosspair.formats.table_input import RECORDS, STRUCTURED, read_rows
 from crosspair.formats.units import choose_languages, language_tag, tag_in
-from crosspair.text.document import Skipped
 from crosspair.text.language import primary_language
 
 Pair = tuple[str, str]
@@ -21,7 +20,7 @@ Row = tuple[int, list[str]]
 SAMPLE_ROWS = 200
 EXPORTS = (".tmx", ".tbx", *XLIFF)
 
-_NEVER_PLAIN = (*EXPORTS, *BINARY_TABLES, ".jsonl", ".csv")
+_NEVER_PLAIN = (*EXPORTS, *STRUCTURED, ".csv")
 _DOCUMENTS = (".pdf", ".docx", ".zip", ".warc", ".rtf")
 _BARS = "|||"  # between the sides in fast_align's input
 _HEADERS = [("source-text", "target-text"), ("source", "target"), ("src", "tgt"), ("src", "trg")]
@@ -42,15 +41,13 @@ def read_bitext(
     kind, languages = bitext_format(files), (source_language, target_language)
     if kind in EXPORTS:
         return _exported(files, kind, languages)
-    if kind == ".jsonl":
-        return pairs_in_rows(json_rows(files, encoding), str(files), languages, headed=True)
-    if kind not in BINARY_TABLES and _mostly(_head(files, encoding), _BARS):
+    if kind not in STRUCTURED and _mostly(_head(files, encoding), _BARS):
         return _barred(files, encoding)
-    return pairs_in_rows(read_rows(files, encoding), str(files), languages, headed=kind == ".parquet")
+    return pairs_in_rows(read_rows(files, encoding), str(files), languages, headed=kind in RECORDS)
 
 
 def bitext_format(path: Path) -> str:
-    kind = content_format(path, (*EXPORTS, *BINARY_TABLES, ".jsonl", ".csv", ".tsv", ".txt"))
+    kind = content_format(path, (*EXPORTS, *STRUCTURED, ".csv", ".tsv", ".txt"))
     if kind in _DOCUMENTS:
         raise InputError(f"{path}: holds documents, not pairs of texts. Align them first with 'crosspair align'.")
     return kind
@@ -101,20 +98,6 @@ def _exported(path: Path, kind: str, languages: tuple[str | None, str | None]) -
     for concept in concepts:  # an entry with synonyms gives every pair of them
         sides = tag_in(concept, source, target), tag_in(concept, target, source)
         yield from product(*(concept.get(tag, [])[:_SYNONYMS] for tag in sides))
-
-
-def json_rows(path: Path, encoding: str | None) -> Iterator[Row]:
-    """The first object's names as a header, then every object's values. Datasets nest them under `translation`."""
-    from crosspair.formats.readers.jsonl import read_records
-
-    header: list[str] = []
-    for number, item in enumerate(read_records(path, "", encoding), 1):
-        if isinstance(item, Skipped):
-            raise InputError(f"{item.place}: {item.reason}.")
-        fields = nested if isinstance(nested := item[2].get("translation"), dict) else item[2]
-        if number == 1:
-            yield 0, (header := list(fields))
-        yield number, ["" if (value := fields.get(name)) is None else str(value) for name in header]
 
 
 def _named_columns(header: Sequence[str], languages: tuple[str | None, str | None]) -> tuple[int, int] | None:

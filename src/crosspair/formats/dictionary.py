@@ -14,11 +14,10 @@ from crosspair.formats.bitext import (
     Pair,
     Row,
     bitext_format,
-    json_rows,
     pairs_in_rows,
     read_bitext,
 )
-from crosspair.formats.table_input import read_rows
+from crosspair.formats.table_input import RECORDS, read_rows
 from crosspair.formats.units import MissingLanguageError
 
 LEXICON_HEADER = ("source", "target", "p_target_given_source", "p_source_given_target")
@@ -46,7 +45,7 @@ def read_dictionary(
     extension = bitext_format(path)
     if extension in EXPORTS:
         return _exported(path, languages)
-    rows = json_rows(path, encoding) if extension == ".jsonl" else read_rows(path, encoding)
+    rows = read_rows(path, encoding)
     sample = list(islice(rows, SAMPLE_ROWS))
     if not sample:
         raise InputError(f"{path}: is empty.")
@@ -68,9 +67,7 @@ def read_dictionary(
     if mostly(lambda cells: any("|||" in cell for cell in cells) or "" in cells[1:-1]):
         return read_bitext(path, encoding, *languages)
     heads_languages = extension == ".dic" and all(map(_LANGUAGE_CODE.fullmatch, sample[0][1]))  # Bitextor
-    return pairs_in_rows(
-        chain(sample[heads_languages:], rows), str(path), languages, headed=extension in (".jsonl", ".parquet")
-    )
+    return pairs_in_rows(chain(sample[heads_languages:], rows), str(path), languages, headed=extension in RECORDS)
 
 
 def _saved_lexicon(header: list[str], rows: Iterable[Row], path: Path) -> WeightedEntries:

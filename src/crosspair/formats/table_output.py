@@ -71,20 +71,22 @@ def _write_jsonl(stream: BinaryIO, header: Sequence[str], rows: Rows) -> None:
 def _write_xlsx(stream: BinaryIO, header: Sequence[str], rows: Rows) -> None:
     from xlsxwriter import Workbook
 
-    with Workbook(held := io.BytesIO(), {"constant_memory": True}) as book:
-        book.set_properties({"created": datetime(2000, 1, 1)})  # the same rows give the same bytes
-        sheet = book.add_worksheet()
-        sheet.write_row(0, 0, header, book.add_format({"bold": True}))
-        sheet.freeze_panes(1, 0)
-        for number, row in enumerate(rows, 1):
-            if number >= _SHEET_ROWS or any(isinstance(cell, str) and len(cell) > _CELL_CHARACTERS for cell in row):
-                raise OutputError(
-                    f"Row {number:,} does not fit a spreadsheet, which holds {_SHEET_ROWS:,} rows "
-                    f"and {_CELL_CHARACTERS:,} characters a cell. Write .tsv instead."
-                )
-            for column, cell in enumerate(row):
-                # `write` would turn text such as "=1+1" into a formula or a link.
-                (sheet.write_string if isinstance(cell, str) else sheet.write)(number, column, cell)
+    # Otherwise the library writes temporary files, and leaves them behind if it fails.
+    book = Workbook(held := io.BytesIO(), {"in_memory": True})
+    book.set_properties({"created": datetime(2000, 1, 1)})  # the same rows give the same bytes
+    sheet = book.add_worksheet()
+    sheet.write_row(0, 0, header, book.add_format({"bold": True}))
+    sheet.freeze_panes(1, 0)
+    for number, row in enumerate(rows, 1):
+        if number >= _SHEET_ROWS or any(isinstance(cell, str) and len(cell) > _CELL_CHARACTERS for cell in row):
+            raise OutputError(
+                f"Row {number:,} does not fit a spreadsheet, which holds {_SHEET_ROWS:,} rows "
+                f"and {_CELL_CHARACTERS:,} characters a cell. Write .tsv instead."
+            )
+        for column, cell in enumerate(row):
+            # `write` would turn text such as "=1+1" into a formula or a link.
+            (sheet.write_string if isinstance(cell, str) else sheet.write)(number, column, cell)
+    book.close()
     stream.write(held.getbuffer())
 
 

@@ -1,5 +1,6 @@
 """Sentence pairs from a TMX translation memory, read as a stream."""
 
+import html
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -21,14 +22,16 @@ def read_tmx(
 
 
 def _units(path: Path) -> Iterator[Unit]:
-    declared = ""
+    declared, escaped = "", False
     for element in read_elements(path, "TMX", "header", "tu"):
         if element.tag.endswith("header"):
             declared = primary_language(element.get("srclang", ""))
+            escaped = element.get("o-tmf", "").startswith("TW4Win")  # Trados Workbench keeps HTML's entities
             continue
         texts = [
             (language_tag(variant.get(XML_LANG) or variant.get("lang", "")), segment_text(segment, _CODES))
             for variant in element.iterchildren("{*}tuv")
             for segment in variant.iterchildren("{*}seg")
         ]
+        texts = [(tag, html.unescape(text)) for tag, text in texts] if escaped else texts
         yield dict(sorted(texts, key=lambda entry: primary_language(entry[0]) != declared))

@@ -17,7 +17,7 @@ from crosspair.text.document import Skipped
 _GZIP = 31  # as zlib names it
 _GZIP_START = re.compile(b"\x1f\x8b\x08")
 _START = re.compile(rb"WARC/\d\.\d+\r?\n")
-_AFTER_BLOCK = re.compile(rb"\s*(?:WARC/|\Z)")
+_AFTER_BLOCK = re.compile(rb"\s*(?:WARC/|\Z)|\r\n\r\n")
 _LONGEST_HEAD = 1 << 20
 _HELD_BYTES = 16 << 20
 _STEP = 1 << 16

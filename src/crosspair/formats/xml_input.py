@@ -1,5 +1,6 @@
 """Large XML files as a stream of elements. Nothing is fetched, and no entity is expanded."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
@@ -12,6 +13,10 @@ from crosspair.formats.limits import check_document_size
 from crosspair.formats.streams import chunks_of
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+
+_INLINE_TAGS = ("a", "abbr", "b", "code", "em", "font", "i", "kbd", "small", "span", "strong", "sub", "sup", "tt", "u")
+_TAG = re.compile(rf"</?({'|'.join(_INLINE_TAGS)}|p|div|ul|ol|li|h[1-6]|pre|br|hr|img)(?:\s[^<>]*)?/?>", re.IGNORECASE)
+_CLOSING_TAG = re.compile(r"</(\w+)>")
 
 
 def read_elements(path: File, kind: str, *names: str) -> Iterator[Any]:
@@ -39,7 +44,17 @@ def read_elements(path: File, kind: str, *names: str) -> Iterator[Any]:
 
 def segment_text(element: Any, codes: tuple[str, ...]) -> str:
     """The text on one line, without the `codes`: elements that hold the markup of the original file."""
-    if not len(element):
-        return " ".join((element.text or "").split())
-    etree.strip_elements(element, etree.Entity, *(f"{{*}}{code}" for code in codes), with_tail=False)
-    return " ".join("".join(element.itertext()).split())
+    if len(element):
+        etree.strip_elements(element, etree.Entity, *(f"{{*}}{code}" for code in codes), with_tail=False)
+    text = "".join(element.itertext()) if len(element) else element.text or ""
+    return " ".join((_without_html(text) if "<" in text else text).split())
+
+
+def _without_html(text: str) -> str:
+    """Software strings carry their HTML as text. A tag that is never closed is being talked about, and stays."""
+    closed = {name.lower() for name in _CLOSING_TAG.findall(text)} | {"br", "hr", "img"}
+
+    def replacement(tag: re.Match[str]) -> str:
+        return tag[0] if (name := tag[1].lower()) not in closed else "" if name in _INLINE_TAGS else " "
+
+    return _TAG.sub(replacement, text)

@@ -13,7 +13,7 @@ from crosspair.formats.limits import Expansion, check_document_size
 from crosspair.formats.zip_files import open_member, open_zip
 
 _OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"
-_PARSER = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True, huge_tree=True, collect_ids=False)
+_PARSER = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True, huge_tree=True)
 _MARKS = {"p": "\ufdd0", "tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "\u2011"}
 # Deleted and moved text of tracked changes, the second copy of each drawing, and reading aids above characters.
 _UNSEEN = ("{*}del", "{*}moveFrom", "{*}Fallback", "{*}rt")

@@ -4,6 +4,7 @@ Only what a page itself marks as navigation or furniture is removed, and never t
 """
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from lxml import etree
@@ -27,7 +28,7 @@ _TO_TEXT = etree.XSLT(
     access_control=etree.XSLTAccessControl.DENY_ALL,
 )
 _EMPTY_ELEMENT = re.compile(rb"<(?:script|title|iframe|textarea|style)\b[^<>]*/>")
-_BREAKS = re.compile(f" ?(?:{_BLOCK}|{_LINE} ?{_LINE})[ {_BLOCK}{_LINE}]*")
+_BREAKS = re.compile(f"{_BLOCK}[ {_BLOCK}{_LINE}]*")
 
 _FURNITURE_TAGS = {"nav", "aside", "header", "footer", "dialog"}
 _CONTAINERS = ("div", "ul", "ol", "section", "form", "table", "main", *_FURNITURE_TAGS)
@@ -36,6 +37,8 @@ _FURNITURE_NAMES = re.compile(
     r"nav(?:bar|box|igation|header|footer)?(?![a-z])|breadcrumb|cookie-?(?:banner|bar|notice|consent)|consent"
     r"|(?<![a-z])(?:(?:main|top|sub)?menu|banner|footer|masthead|pagination|pager|share|social|toolbar)(?![a-z])"
 )
+_HEADINGS = ("h1", "h2", "h3", "h4")
+_NOTICE_SIZE = 400
 _MAIN_SHARE = 0.25  # of the page's text, for a part that says it is the main one to be believed
 
 
@@ -47,7 +50,7 @@ def text_of(data: bytes, encoding: str | None) -> str:
 
 
 def parse(markup: str) -> Any:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True, collect_ids=False)
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
     # HTML has no empty script element, so the one that XHTML allows would swallow the page.
     root = etree.fromstring(_EMPTY_ELEMENT.sub(b"", markup.encode("utf-8", "replace")) or b" ", parser)
     if any("depth" in entry.message for entry in parser.error_log):
@@ -59,10 +62,9 @@ def parse(markup: str) -> Any:
 
 
 def blocks_of(element: Any) -> str:
-    folded = b" ".join(bytes(_TO_TEXT(element)).split()).decode()  # as bytes, so that no-break spaces stay
-    return (
-        _BREAKS.sub("\n\n", folded).replace(f" {_LINE}", _LINE).replace(f"{_LINE} ", _LINE).replace(_LINE, "\n").strip()
-    )
+    text = b" ".join(bytes(_TO_TEXT(element)).split()).decode()  # as bytes, so that no-break spaces stay
+    text = text.replace(f" {_LINE}", _LINE).replace(f"{_LINE} ", _LINE).replace(_LINE * 2, _BLOCK)
+    return "\n\n".join(filter(None, (block.strip(f" {_LINE}") for block in _BREAKS.split(text)))).replace(_LINE, "\n")
 
 
 def _main_part(root: Any) -> Any:
@@ -82,16 +84,28 @@ def _main_part(root: Any) -> Any:
 
 
 def _is_furniture(element: Any) -> bool:
-    if element.tag in _FURNITURE_TAGS:
-        # An article's own header, footer and asides hold its title and its notes.
-        return element.tag == "nav" or next(element.iterancestors("article", "main", "section"), None) is None
-    names = f"{element.get('class', '')} {element.get('id', '')}".lower()
-    return element.get("role") in _FURNITURE_ROLES or bool(_FURNITURE_NAMES.search(names))
+    tag = element.tag
+    if tag == "nav" or element.get("role") in _FURNITURE_ROLES:
+        return True
+    if tag in _FURNITURE_TAGS:
+        # An article's own header, footer and asides hold its title and its notes, and so may the page's header.
+        inside = next(element.iterancestors("article", "main", "section"), None) is not None
+        return not inside and (tag != "header" or next(element.iter("h1", "p"), None) is None)
+    if not _is_furniture_name(element.get("class")) and not _is_furniture_name(element.get("id")):
+        return False
+    # A section may be named after its subject, as in "informed-consent".
+    prose = _prose(element)
+    return 3 * prose <= 2 * _size(element) or (prose < _NOTICE_SIZE and next(element.iter(*_HEADINGS), None) is None)
+
+
+@lru_cache(maxsize=4096)
+def _is_furniture_name(name: str | None) -> bool:
+    return bool(name and _FURNITURE_NAMES.search(name.lower()))
 
 
 def _prose(element: Any) -> int:
     """The size of the text outside links."""
-    return _size(element) - sum(map(_size, element.iter("a")))
+    return _size(element) - sum(_size(link) for link in element.iter("a") if link.text or len(link))
 
 
 def _size(element: Any) -> int:
