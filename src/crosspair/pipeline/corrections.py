@@ -1,6 +1,8 @@
 """Aligning again a stretch of text that a reviewer has marked out."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,8 +11,14 @@ from crosspair.resources import Resources
 from crosspair.sentences.engine import align_paired_documents
 from crosspair.text.corpus import Corpus
 from crosspair.text.split import split_sentences
+from crosspair.text.tokenise import tokenise
 from crosspair.workers import Workers
 
+if TYPE_CHECKING:
+    import polars as pl
+
+_FIRM = 0.05  # the product of a word pair's two probabilities
+_SAMPLED = 20_000  # sentence pairs
 _FULL_WIDTH = (("\u3000", "\u9fff"), ("\uff00", "\uffef"))
 
 
@@ -27,6 +35,20 @@ def sentences_in(texts: Sequence[str], language: str) -> list[str]:
     found = split_sentences(texts, language, Workers(1))
     places = zip(found.owners().tolist(), found.starts.tolist(), found.ends.tolist(), strict=True)
     return [" ".join(texts[owner][start:end].split()) for owner, start, end in places]
+
+
+def well_founded(lexicon: "pl.DataFrame", sentences: "pl.DataFrame") -> "pl.DataFrame":
+    """The firm entries of a lexicon whose words recur in the sentence pairs that taught it.
+
+    A word that was seen once is learned from whatever stands opposite, so it would vouch for a wrong pair too.
+    """
+    sample = sentences.gather_every(1 + len(sentences) // _SAMPLED)
+    firm = lexicon.filter(lexicon[:, 2] * lexicon[:, 3] >= _FIRM)
+    for side in ("source", "target"):
+        tokens = tokenise(sample[side].unique().to_list())
+        counts = np.bincount(tokens.numbers.values, minlength=len(tokens.words))
+        firm = firm.filter(firm[side].is_in(list(compress(tokens.words, counts > 1))))
+    return firm
 
 
 def realign(

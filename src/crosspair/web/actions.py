@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from crosspair.errors import InputError
+from crosspair.report.marking import direction_of
 from crosspair.web import sentence_edits
 from crosspair.web.lists import PAGE, Number
 from crosspair.web.review import Change, Outcome, Review
@@ -130,4 +131,5 @@ def _pick(review: Review, row: Row, partner: str) -> Change:
 
 def _quoted(text: str) -> str:
     """Isolated, so that right-to-left text does not reorder the message around it."""
-    return f"“\u2068{text[:_QUOTED_CHARACTERS]}{'…' * (len(text) > _QUOTED_CHARACTERS)}\u2069”"
+    isolate = "\u2067" if direction_of(text) == "rtl" else "\u2066"
+    return f"“{isolate}{text[:_QUOTED_CHARACTERS]}{'…' * (len(text) > _QUOTED_CHARACTERS)}\u2069”"

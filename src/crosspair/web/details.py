@@ -50,9 +50,10 @@ def _candidates(review: Review, row: Row) -> list[Candidate]:
         return []
     own, other = ("source", "target") if row.source else ("target", "source")
     query = f"SELECT * FROM candidates WHERE {own} = ? ORDER BY score DESC LIMIT {CANDIDATES}"
-    rows = [Row(row.kind, *pair, "open") for pair in review.database.execute(query, (getattr(row, own),))]
+    found = review.database.execute(query, (getattr(row, own),))
+    rows = [Row(row.kind, source, target, score, "open") for source, target, score in found]
     holders = (review.rows(f"parent = 0 AND {other} = ? AND +kind = ?", getattr(one, other), row.kind) for one in rows)
-    return list(map(Candidate, shown(review, rows), (getattr(found[0], own) if found else "" for found in holders)))
+    return list(map(Candidate, shown(review, rows), (getattr(held[0], own) if held else "" for held in holders)))
 
 
 def _examples(review: Review, row: Row) -> list[Shown]:

@@ -6,11 +6,13 @@ from typing import Any
 import crosspair
 from crosspair.errors import InputError
 from crosspair.formats.term_list import Choice
+from crosspair.inputs import load_corpus
 from crosspair.terms.glossary import LIKELY, GlossaryEntry
 from crosspair.terms.lists import load_terms
 from crosspair.text.corpus import Corpus
 from crosspair.web.rows import Evidence, Findings, Row, position_of, scale
 from crosspair.web.work import Work
+from crosspair.workers import Workers
 
 WEAKEST = 0.2  # pairs down to this score are there for the slider to let in
 CANDIDATES = 5
@@ -60,7 +62,10 @@ def build_index(work: Work) -> Findings:
 
 def check_reuse(work: Work) -> Findings:
     languages: dict[str, Any] = {"suspicious_lang": work.option("src_lang"), "sources_lang": work.option("tgt_lang")}
-    found = crosspair.detect_reuse(work.file("checked"), work.file("sources"), **languages, **work.arguments)
+    # Read here, so that an upload is never opened as a saved index, which can name files elsewhere.
+    workers = Workers(work.means.threads, work.report)
+    sources = load_corpus(work.file("sources"), "source", language=work.option("tgt_lang"), workers=workers)
+    found = crosspair.detect_reuse(work.file("checked"), sources, **languages, **work.arguments)
     parents = {name: id_ for id_, name in enumerate(found.checked, 1)}
     rows = [
         Row("checked", name, "", 1, "accepted", extra={"language": language, "unbridged": thin}, id=parents[name])

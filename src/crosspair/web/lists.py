@@ -56,7 +56,7 @@ def counts(review: Review, kind: Kind) -> dict[str, int]:
 
 def listing(review: Review, place: Place) -> Listing:
     kinds = review.settings["kinds"]
-    kind: Kind = place.kind if place.kind in kinds else kinds[0]
+    kind: Kind = place.kind if place.kind and place.kind in kinds else kinds[0]
     show = place.show or ("order" if kind == "passages" else "open")
     if kind == "hits" or (show == "order" and kind in PARENTS):
         return _in_order(review, kind, place)

@@ -13,6 +13,7 @@ from crosspair.errors import InputError
 from crosspair.formats.records import ReadOptions
 from crosspair.formats.run_folder import read_record
 from crosspair.inputs import load_both
+from crosspair.pipeline.corrections import well_founded
 from crosspair.sentences.engine import MIN_SCORE
 from crosspair.text.corpus import Corpus
 from crosspair.web.jobs import CANDIDATES, WEAKEST, term_rows, texts_of
@@ -22,18 +23,14 @@ from crosspair.web.work import Work
 from crosspair.workers import Workers
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from crosspair.pipeline.saved import SavedAlignment
-
-_FIRM = 0.05  # the product of a word pair's two probabilities
 
 
 def build_memory(work: Work) -> Findings:
     corpora = _read(work, work.file("source"), work.file("target"), ReadOptions())
     result = work.project.folder / "result"
     try:
-        crosspair.align(*corpora, result, min_score=WEAKEST, **work.languages, **work.arguments)
+        crosspair.align(corpora[0], corpora[1], result, min_score=WEAKEST, **work.languages, **work.arguments)
         findings = _from_folder(result)
     finally:
         shutil.rmtree(result, ignore_errors=True)
@@ -46,7 +43,7 @@ def align_texts(work: Work) -> Findings:
     if any(len(corpus) > 1 for corpus in corpora):
         raise InputError("These files hold several documents. Use “Documents to translation memory” for them.")
     found = crosspair.align_sentences(
-        *corpora, presplit=bool(work.option("presplit")), **work.languages, **work.arguments
+        corpora[0], corpora[1], presplit=bool(work.option("presplit")), **work.languages, **work.arguments
     )
     rows = [Row("documents", corpora[0].ids[0], corpora[1].ids[0], 1, "accepted", id=1)]
     for number, (source, target, score, *_) in enumerate(found):
@@ -54,7 +51,11 @@ def align_texts(work: Work) -> Findings:
     pairs = [pair[:2] for pair in found.pairs]
     learned = pairs and crosspair.learn_lexicon(pairs, threads=work.means.threads, progress=work.report)
     settings = {"kinds": ["sentences"], "languages": found.languages, **scale("sentences", MIN_SCORE)}
-    return Findings(settings, rows, Evidence(words=_firm(learned.to_frame()) if learned else ()))
+    return Findings(
+        settings,
+        rows,
+        Evidence(words=well_founded(learned.to_frame(), found.to_frame()).iter_rows() if learned else ()),
+    )
 
 
 def open_folder(work: Work) -> Findings:
@@ -102,7 +103,7 @@ def _from_folder(folder: Path) -> Findings:
         **scale("terms", LIKELY),
     }
     rows = chain(_pair_rows(saved), term_rows(saved.glossary.iter_rows()))
-    return Findings(settings, rows, Evidence(words=_firm(saved.lexicon)))
+    return Findings(settings, rows, Evidence(words=well_founded(saved.lexicon, saved.sentences).iter_rows()))
 
 
 def _pair_rows(saved: "SavedAlignment") -> Iterator[Row]:
@@ -118,7 +119,3 @@ def _pair_rows(saved: "SavedAlignment") -> Iterator[Row]:
         # Someone may have struck pairs from documents.tsv, and their sentences go with them.
         if parent := parents.get((source_id, target_id)):
             yield Row("sentences", source, target, score, status_of(source, target), parent, position_of(number))
-
-
-def _firm(lexicon: "pl.DataFrame") -> Iterator[Any]:
-    return lexicon.filter(lexicon[:, 2] * lexicon[:, 3] >= _FIRM).iter_rows()

@@ -6,6 +6,7 @@ from functools import cache
 from fastapi.responses import HTMLResponse
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 
+from crosspair.report.marking import direction_of
 from crosspair.report.pages import _CONTROL, environment
 from crosspair.web.catalogue import JOBS
 
@@ -15,7 +16,7 @@ _OWN = PackageLoader("crosspair.web")
 @cache
 def _environment() -> Environment:
     templates = environment().overlay(loader=ChoiceLoader([_OWN, PackageLoader("crosspair.report")]), auto_reload=False)
-    templates.globals = {**templates.globals, "jobs": JOBS}
+    templates.globals = {**templates.globals, "jobs": JOBS, "direction_of": direction_of}
     templates.filters = {**templates.filters, "when": lambda at: time.strftime("%d %b %Y, %H:%M", time.localtime(at))}
     return templates
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from crosspair.report.marking import Spans
 from crosspair.web.review import Review
 from crosspair.web.rows import Row
 
@@ -23,14 +24,15 @@ def findings_of(review: Review, documents: Sequence[Row], passages: Sequence[Row
     return ReuseFindings(list(map(match, passages)), checked, review.settings["sources"])
 
 
-def marked_document(text: str, passages: Sequence[Row]) -> list[tuple[str, Row | None]]:
-    """The whole text, cut into passages and what lies between them."""
-    pieces: list[tuple[str, Row | None]] = []
+def marked_document(text: str, passages: Sequence[Row]) -> list[tuple[str, Row | None, Spans]]:
+    """The whole text, cut into passages with their matching words, and what lies between them."""
+    pieces: list[tuple[str, Row | None, Spans]] = []
     done = 0
     for row in passages:
-        offset = row.extra["excerpts"][0]["offset"]
+        offset, words = (row.extra["excerpts"][0][name] for name in ("offset", "words"))
         start, end = max(offset, done), offset + len(row.source)
         if end > start:
-            pieces += [(text[done:start], None), (text[start:end], row)]
+            shifted = [(first + offset - start, last + offset - start) for first, last in words]
+            pieces += [(text[done:start], None, []), (text[start:end], row, shifted)]
             done = end
-    return [*pieces, (text[done:], None)]
+    return [*pieces, (text[done:], None, [])]

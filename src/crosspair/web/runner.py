@@ -1,5 +1,6 @@
 """Runs jobs in the background, one at a time."""
 
+import shutil
 import traceback
 from contextlib import suppress
 from queue import SimpleQueue
@@ -51,6 +52,8 @@ class Runner:
                     project.record.problem = project.without_paths(_explained(error))
                     with suppress(CrosspairError):  # a full disk must not end the queue
                         self._move(project, "failed")
+            if project.deleted:  # its threads may have written since
+                shutil.rmtree(project.folder, ignore_errors=True)
             self.current = None
 
     def _run(self, work: Work) -> None:

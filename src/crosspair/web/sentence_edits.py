@@ -9,7 +9,7 @@ from crosspair.text.tokenise import tokenise
 from crosspair.web.review import Change, Review
 from crosspair.web.rows import Row, position_of, status_of
 
-REACH = 100  # rows that realigning takes in, each way, where no accepted row is nearer
+REACH = 50  # rows that realigning takes in, each way, where no accepted row is nearer
 
 
 def rewrite(row: Row, source: str, target: str) -> Change:

@@ -1,5 +1,6 @@
 """Gathers what the review page shows."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ from crosspair.web.schema import SUREST
 from crosspair.web.workspace import Project
 
 _BINS = 20
-_OPENING = 260  # characters of a document
+_OPENING = 220  # characters of a document
 _LISTED = 200  # queries or checked documents
 
 
@@ -69,9 +70,13 @@ def document_text(review: Review, row: Row, side: int, most: int) -> str:
 
 
 def _openings(review: Review, row: Row) -> tuple[str, str]:
-    texts = (document_text(review, row, side, _OPENING) for side in (0, 1))
-    source, target = (" ".join(text.split()) + "…" * (len(text) == _OPENING) for text in texts)
+    source, target = (_in_one_line(document_text(review, row, side, _OPENING)) for side in (0, 1))
     return source, target
+
+
+def _in_one_line(opening: str) -> str:
+    line = " · ".join(" ".join(part.split()) for part in re.split(r"\s*\n\s*(?![a-z])\b", opening.strip()))
+    return line if len(opening) < _OPENING else re.sub(r" \S{0,20}$", "", line) + "…"
 
 
 def _term(row: Row) -> Shown:

@@ -51,7 +51,7 @@ class Project:
         self.id, self.folder, self.record = folder.name, folder, record
         self.inputs, self.review, self.index = folder / "inputs", folder / "review.sqlite", folder / "index"
         self.progress: tuple[str, int, int | None] = ("Starting", 0, None)
-        self.stopping = False
+        self.stopping = self.deleted = False
         self.uploaded = 0  # bytes
 
     @property
@@ -135,7 +135,7 @@ class Workspace:
         return sorted(started, key=lambda project: -project.record.created)
 
     def delete(self, project: Project) -> None:
-        project.stopping = True
+        project.stopping = project.deleted = True
         self._projects.pop(project.id, None)
         shutil.rmtree(project.folder, ignore_errors=True)
 

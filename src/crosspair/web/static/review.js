@@ -13,11 +13,16 @@ const state = () => desk.querySelector("[data-revision]").dataset;
 // Presses wait their turn, so that a quick typist's second key acts on the page that the first one left.
 let turn = Promise.resolve();
 let waiting = 0;
+let refusals = 0;
 function inTurn(work, form) {
   desk.ariaBusy = ++waiting > 0;
+  const before = refusals; // what was pressed before a refusal could be read is dropped
   turn = turn
-    .then(work)
-    .catch((error) => complain(error.message, form))
+    .then(() => refusals === before && work())
+    .catch((error) => {
+      refusals++;
+      complain(error.message, form?.isConnected ? form : null);
+    })
     .finally(() => (desk.ariaBusy = --waiting > 0));
 }
 
@@ -62,6 +67,22 @@ async function act(action) {
   }
 }
 
+// Long lines wrap, so the cuts are easier to see as the rows that they will make.
+function previewRows() {
+  const sides = [...details.querySelectorAll("textarea")];
+  if (!sides.length) return;
+  const lines = sides.map((side) => side.value.trimEnd().split("\n"));
+  const element = (values) => Object.assign(document.createElement("div"), values);
+  const made = Array.from({ length: Math.max(lines[0].length, lines[1].length) }, (_, at) => {
+    const row = element({ className: "columns" });
+    row.append(...sides.map(({ dir, lang }, n) => element({ className: "text", dir, lang, textContent: lines[n][at] ?? "" })));
+    return row;
+  });
+  const preview = document.getElementById("preview");
+  preview.replaceChildren(...made);
+  preview.hidden = made.length < 2;
+}
+
 async function run(control) {
   const { act: name, dialog, open, side, down } = control.dataset;
   if (name) {
@@ -70,6 +91,7 @@ async function run(control) {
   } else if (dialog) {
     details.innerHTML = (await send("GET", `${location.pathname}/rows/${current().dataset.row}/${dialog}`)).html;
     details.showModal();
+    previewRows();
     if (!details.querySelector("form")) details.querySelector("mark")?.scrollIntoView({ block: "nearest" });
   } else if (open) document.getElementById(open).showModal();
   else if ("follow" in control.dataset) location.href = current().dataset.context;
@@ -130,13 +152,16 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   const filled = Object.fromEntries([...new FormData(form)].filter(([, value]) => value));
   const action = { name: form.dataset.act, ...filled, rows: form.dataset.rows ? [form.dataset.rows] : [] };
-  // After a conflict, a form within the desk is no longer on the page to show it.
-  inTurn(() => act(action).catch((error) => complain(error.message, form.isConnected && form)));
+  inTurn(() => act(action), form);
 });
 
+details.addEventListener("input", previewRows);
 desk.addEventListener("input", ({ target }) => {
   if (target.id !== "threshold") return;
-  target.value = Math.max(target.value, target.dataset.floor);
+  if (target.valueAsNumber < target.dataset.floor) {
+    target.value = target.dataset.floor;
+    toast(`The job kept nothing below ${(target.value / 100).toFixed(2)}.`);
+  }
   desk.querySelector("output").textContent = target.ariaValueText = (target.value / 100).toFixed(2);
   const bars = desk.querySelectorAll(".bars div");
   bars.forEach((bar, at) => bar.classList.toggle("below", (100 * (at + 1)) / bars.length <= target.value));
@@ -147,6 +172,7 @@ let resting;
 desk.addEventListener("change", ({ target }) => {
   if (target.id !== "threshold") return;
   clearTimeout(resting);
+  if (target.value === target.defaultValue) return;
   const action = { name: "threshold", kind: target.dataset.kind, value: target.value };
   resting = setTimeout(() => inTurn(() => act(action)), 250);
 });
