@@ -14,6 +14,7 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from xlsxwriter import Workbook
 
 from crosspair.errors import InputError
 from crosspair.formats.compression import zstd
@@ -61,6 +62,25 @@ def test_records_read_the_same_however_they_are_saved(save, read, name, content)
 def test_written_tables_read_back_as_documents(tmp_path, read, extension):
     write_table(path := tmp_path / f"a.{extension}", ["ID", "Text"], TEXTS.items())
     assert read(path) == (TEXTS, [])
+
+
+def test_a_cover_sheet_is_passed_by_and_named(tmp_path, read, caplog):
+    with Workbook(tmp_path / "a.xlsx") as book:
+        book.add_worksheet("About").write(0, 0, "Exported on Monday")
+        sheet = book.add_worksheet("Data")
+        for number, row in enumerate(ROWS):
+            sheet.write_row(number, 0, row)
+    assert read(tmp_path / "a.xlsx") == (TEXTS, [])
+    assert "reading the sheet 'Data', and not 'About'" in caplog.text
+
+
+def test_a_sheet_too_wide_to_hold_does_not_end_the_process(tmp_path, read):
+    with Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write(0, 0, "text")
+        sheet.write(1_048_575, 16_383, "far")
+    with pytest.raises(InputError, match="memory"):
+        read(tmp_path / "a.xlsx")
 
 
 def test_frames_and_lists_are_collections():

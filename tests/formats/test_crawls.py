@@ -7,10 +7,12 @@ import zlib
 import brotli
 import pytest
 
+from crosspair.documents.align import align_documents
 from crosspair.errors import InputError
 from crosspair.formats.addresses import pairs_by_address
 from crosspair.formats.compression import zstd
 from crosspair.formats.limits import reading
+from crosspair.formats.pairs import read_pairs
 from crosspair.formats.skips import PassedOver
 from crosspair.inputs import load_both, load_corpus
 
@@ -151,3 +153,44 @@ def test_one_language_is_no_pair(example):
 def test_addresses_that_differ_only_by_a_language_marker(french, english, twins):
     source, target = load_both({french: "un"}, {english: "one"}, languages=("fr", "en"))
     assert len(pairs_by_address(source, target)[0]) == twins
+
+
+def test_addresses_count_for_as_much_as_the_texts_bear_them_out(news):
+    def scores(address_of_english):
+        # Single sentences leave the texts in some doubt.
+        french = {f"http://site.example/fr/{number}": text for number, text in enumerate(news("fr")[:150])}
+        english = {address_of_english(number): text for number, text in enumerate(news("en")[:150])}
+        pairs = align_documents(french, english, src_lang="fr", tgt_lang="en", min_score=0)
+        return {(source, target): score for source, target, score, _ in zip(*pairs.matches, strict=True)}
+
+    def right(found):
+        return sum(source == target and score >= 0.5 for (source, target), score in found.items())
+
+    plain = scores(lambda number: f"http://site.example/other/{number}")
+    assert scores(lambda number: f"http://site.example/en/{(number + 75) % 150}") == pytest.approx(plain)
+    assert right(scores(lambda number: f"http://site.example/en/{number}")) > right(plain)
+    sure = [int(source) for (source, target), score in plain.items() if source == target and score > 0.999][:2]
+    swapped = scores(lambda number: f"http://site.example/en/{dict([sure, sure[::-1]]).get(number, number)}")
+    assert min(swapped[number, number] for number in sure) > 0.5
+
+
+def test_one_crawl_gives_the_pairs_that_pipelines_read(run, make, save, site, example, tmp_path):
+    records = (make.record(f"http://site.example/{id_}", text, packed=True) for id_, text in site.items())
+    result = run("docs", save("a.warc.gz", b"".join(records)), "-o", tmp_path / "pairs.wmt16")
+    gold = [
+        f"http://site.example/fr/{one}\thttp://site.example/en/{other}"
+        for one, other in read_pairs(example / "gold.tsv")
+    ]
+    assert sorted((tmp_path / "pairs.wmt16").read_text("utf-8").splitlines()) == sorted(gold), result.stderr
+
+
+def test_docalign_numbers_count_every_line_from_one(save, site, example, tmp_path):
+    names = {tag: ["unreadable", *(id_[3:] for id_ in site if id_.startswith(tag))] for tag in ("fr", "en")}
+    for tag, own in names.items():
+        save(f"{tag}/text", "!\n" + "".join(encoded(site[f"{tag}/{name}"]) + "\n" for name in own[1:]))
+        save(f"{tag}/url", "\n".join(own))
+    align_documents(tmp_path / "fr", tmp_path / "en", line_numbers=True).write(tmp_path / "a.docalign")
+    header, *rows = (line.split("\t") for line in (tmp_path / "a.docalign").read_text("utf-8").splitlines())
+    assert header == ["mt_doc_aligner_score", "idx_translated", "idx_trg"]
+    found = {(names["fr"][int(one) - 1], names["en"][int(other) - 1]) for _, one, other in rows}
+    assert found == set(read_pairs(example / "gold.tsv"))

@@ -7,6 +7,7 @@ from typer import Option
 
 from crosspair.cli import options
 from crosspair.cli.console import logger, reporting
+from crosspair.cli.docs import AnyDocuments, OtherDocuments
 
 EXAMPLES = """Examples:
 
@@ -16,8 +17,9 @@ crosspair align fr.jsonl.gz en.jsonl.gz --group-by host --min-sentence-score 0.8
 
 
 def align(
-    source: options.SourceDocuments,
-    target: options.TargetDocuments,
+    source: AnyDocuments,
+    target: OtherDocuments = None,
+    *,
     output: Annotated[Path, Option("--output", "-o", help="The folder for the results. A stopped run resumes there.")],
     min_score: Annotated[
         float, Option(min=0, max=1, help="Leave out document pairs less likely than this to be right.")

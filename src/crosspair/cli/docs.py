@@ -11,11 +11,20 @@ from crosspair.cli.console import logger, reporting
 RESULTS = "More results"
 FADA = "FaDA"
 
+AnyDocuments = Annotated[
+    Path, Argument(help="Documents: a folder or ZIP of text, Word, PDF or HTML files, a table, JSONL, or a crawl.")
+]
+OtherDocuments = Annotated[
+    Path | None, Argument(help="Documents in the other language. Default: SOURCE is split by language.")
+]
+
 EXAMPLES = """Examples:
 
 crosspair docs french/ english/ -o pairs.tsv
 
 crosspair docs fr.jsonl.gz en.jsonl.gz --group-by host --unpaired rest.tsv -o pairs.tsv
+
+crosspair docs crawl.warc.gz --src-lang fr --tgt-lang en -o pairs.wmt16
 
 crosspair docs fa/ en/ --vectors sentence-transformers/LaBSE --top 3 --explain"""
 
@@ -25,8 +34,8 @@ def _fada(meaning: str) -> object:
 
 
 def docs(
-    source: options.SourceDocuments,
-    target: options.TargetDocuments,
+    source: AnyDocuments,
+    target: OtherDocuments = None,
     output: options.Output = None,
     min_score: Annotated[
         float | None,
@@ -89,10 +98,16 @@ def docs(
     quiet: options.Quiet = False,
 ) -> None:
     """Find the documents that translate or cover each other."""
+    from crosspair.formats.crawl_output import DOCALIGN, is_crawl_output
+    from crosspair.formats.files import format_of
+    from crosspair.formats.output import check_writable
     from crosspair.formats.table_output import check_table_outputs
     from crosspair.text.language import prepare_identification
 
-    check_table_outputs([output, unpaired, save_lexicon], [source, target, *(lexicon or []), *(train or [])])
+    inputs = [source, target or source, *(lexicon or []), *(train or [])]
+    check_writable(output, inputs)
+    # These formats have no column for --explain, so with it they are refused like any other that is no table.
+    check_table_outputs([None if is_crawl_output(output) and not explain else output, unpaired, save_lexicon], inputs)
     if not quiet and not (src_lang and tgt_lang):
         prepare_identification()
     from crosspair.documents.align import align_documents
@@ -124,6 +139,7 @@ def docs(
             text_field=text_field,
             id_field=id_field,
             encoding=encoding,
+            line_numbers=output is not None and format_of(output) == DOCALIGN,
             threads=threads,
             scheduler=scheduler,
             progress=progress,

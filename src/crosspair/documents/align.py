@@ -8,6 +8,7 @@ import numpy as np
 
 from crosspair.cluster import open_workers
 from crosspair.documents import auto
+from crosspair.documents.address_evidence import with_addresses
 from crosspair.documents.duplicates import Duplicates
 from crosspair.documents.matches import COPY, LIKELY, TRANSLATION
 from crosspair.documents.method import Method
@@ -15,9 +16,9 @@ from crosspair.documents.published.fada import FadaSettings
 from crosspair.documents.result import DocumentPairs, Workings
 from crosspair.documents.scope import Limits, Scope, scope_of
 from crosspair.errors import InputError
-from crosspair.formats.records import ReadOptions
+from crosspair.formats.records import LINE, URL, ReadOptions
 from crosspair.formats.translator import translate
-from crosspair.inputs import Documents, load_corpus
+from crosspair.inputs import Documents, load_both
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.resources import Lexicons, Name, Resources
 from crosspair.workers import Progress, Workers
@@ -30,7 +31,7 @@ logger = logging.getLogger(__name__)
 
 def align_documents(
     source: Documents,
-    target: Documents,
+    target: Documents | None = None,
     *,
     min_score: float | None = None,
     top: int | None = None,
@@ -52,6 +53,7 @@ def align_documents(
     text_field: str = "text",
     id_field: str | None = None,
     encoding: str | None = None,
+    line_numbers: bool = False,
     threads: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -59,7 +61,8 @@ def align_documents(
     """Pair each source with at most one target, best first, leaving out pairs less likely than `min_score` (0.5).
 
     With `top`, or by a published `method`, each source gets its best candidates instead, however poor.
-    A string is a path; texts come in lists.
+    A string is a path; texts come in lists. Without a `target`, the `source` is split by language.
+    `line_numbers` keeps what is needed to write docalign's format.
     """
     chosen = Method(method.lower(), fada or FadaSettings(), train, dimensions, weighting, joint)
     chosen.check(bool(lexicon), vectors is not None, encoder is not None, translate_with is not None)
@@ -70,9 +73,8 @@ def align_documents(
     with open_workers(threads, progress, scheduler) as workers:
         resources = Resources(lexicon, vectors, encoder, encoding=encoding, workers=workers)
         limits = Limits(group_by, date_window, date_field)
-        options = ReadOptions(text_field, id_field, encoding, limits.fields())
-        sides = (source, "source", options, src_lang), (target, "target", options, tgt_lang)
-        sources, targets = workers.map(lambda side: load_corpus(*side, workers), sides)
+        options = ReadOptions(text_field, id_field, encoding, (URL, *limits.fields(), *[LINE] * line_numbers))
+        sources, targets = load_both(source, target, options, (src_lang, tgt_lang), workers)
         if translate_with is not None:
             sources = sources.rewritten(translate(sources.texts, translate_with), tgt_lang, workers)
         scope = scope_of(sources, targets, limits, workers)
@@ -101,6 +103,7 @@ def pair_documents(
     given = resources.lexicon_for(scope.source, scope.target)
     duplicates = Duplicates.of(scope)
     candidates = auto.score_candidates(scope, duplicates, given, resources, top or 1, workers)
+    candidates = with_addresses(candidates, scope, duplicates)
     if translated:
         candidates = candidates._replace(kinds=np.where(candidates.kinds == COPY, TRANSLATION, candidates.kinds))
     chosen = auto.top(candidates, duplicates, top) if top else auto.one_to_one(candidates, duplicates)

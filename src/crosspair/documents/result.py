@@ -1,9 +1,11 @@
 """What document alignment returns."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +15,7 @@ from crosspair.documents.duplicates import Duplicates
 from crosspair.documents.matches import COPY, KINDS, LIKELY, UNSAID, Matches
 from crosspair.documents.scope import UNDATED, Scope
 from crosspair.documents.support import Support
+from crosspair.formats.crawl_output import is_crawl_output, write_crawl_pairs
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.results import Table
 from crosspair.workers import Workers
@@ -79,6 +82,13 @@ class DocumentPairs(Table[DocumentPair]):
         """The pairs, each with the words that support it."""
         words = (" ".join(map("=".join, pairs)) for pairs in self._support.words())
         return Table(ExplainedPair, [ExplainedPair(*pair, shown) for pair, shown in zip(self, words, strict=True)])
+
+    def write(self, path: str | os.PathLike[str] | None = None) -> None:
+        """Also writes `.docalign` and `.wmt16`."""
+        if path is None or not is_crawl_output(Path(path)):
+            return super().write(path)
+        scored = zip(*(column.tolist() for column in self.matches[:3]), strict=True)
+        return write_crawl_pairs(Path(path), self.source, self.target, list(scored))
 
     def summary(self) -> str:
         kinds = Counter(pair.kind for pair in self)

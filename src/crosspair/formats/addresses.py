@@ -9,12 +9,11 @@ from urllib.parse import unquote
 import numpy as np
 
 from crosspair.arrays import Ints
+from crosspair.formats.records import URL
 from crosspair.text.corpus import Corpus
 
 if TYPE_CHECKING:
     import polars as pl
-
-URL = "url"  # the field that holds the address, where the id does not
 
 _NAMES = Path(__file__).with_name("language_names.toml")
 _ADDRESS = re.compile(r"/|\.[A-Za-z]\w*\Z")  # which a serial number or `file.jsonl:12` is not

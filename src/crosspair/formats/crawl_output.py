@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from crosspair.errors import OutputError
 from crosspair.formats.files import format_of
 from crosspair.formats.line_output import open_text_output
 from crosspair.formats.records import LINE
 from crosspair.formats.table_output import one_line
-from crosspair.text.corpus import Corpus
+
+if TYPE_CHECKING:
+    from crosspair.text.corpus import Corpus
 
 DOCALIGN, WMT16 = ".docalign", ".wmt16"
 
@@ -16,7 +19,11 @@ Scored = Sequence[tuple[int, int, float]]
 """Indexes of a source and a target, with their score, best first."""
 
 
-def write_crawl_pairs(path: Path, source: Corpus, target: Corpus, pairs: Scored) -> None:
+def is_crawl_output(path: Path | None) -> bool:
+    return path is not None and format_of(path) in (DOCALIGN, WMT16)
+
+
+def write_crawl_pairs(path: Path, source: "Corpus", target: "Corpus", pairs: Scored) -> None:
     """Write the format that the extension names."""
     from crosspair.formats.addresses import addresses_of
 
@@ -31,7 +38,7 @@ def write_crawl_pairs(path: Path, source: Corpus, target: Corpus, pairs: Scored)
         stream.writelines(lines)
 
 
-def _lines(corpus: Corpus, path: Path) -> list[object]:
+def _lines(corpus: "Corpus", path: Path) -> list[object]:
     lines = corpus.field(LINE)
     if None in lines:
         raise OutputError(f"Cannot write {path}: it needs line numbers. Align with line_numbers=True.")

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from crosspair.text.document import Document, Skipped
 
+URL = "url"  # holds the address, where the id does not
 LINE = "#line"
 """Asked for as a field, gives a document's line in its file, or else its position in its collection, from 1."""
 
@@ -25,7 +26,7 @@ class ReadOptions:
     @property
     def names(self) -> tuple[str, ...]:
         """The fields that are read: the text, the id, the address, and the others."""
-        return self.text_field, self.id_field or "id", "url", *self.other_fields
+        return self.text_field, self.id_field or "id", URL, *self.other_fields
 
 
 class Page(Document):
@@ -61,7 +62,7 @@ def documents_from(records: Iterable[Record | Skipped], options: ReadOptions) ->
 
 def page(url: str, text: str, place: str, options: ReadOptions, **known: object) -> Page:
     """A crawled page, with those of the `known` fields that were asked for."""
-    known["url"] = url
+    known[URL] = url
     return Page(url, text, {name: known.get(name.casefold()) for name in options.other_fields}, place)
 
 

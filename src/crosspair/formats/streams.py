@@ -65,8 +65,8 @@ def open_path(path: Path) -> IO[bytes]:
     """A file's bytes as they are."""
     if not is_pipe(path):
         return path.open("rb")
-    key = sys.stdin if str(path) == "-" else path.stat().st_ino
+    key: object = sys.stdin if str(path) == "-" else path.stat().st_ino
     with _opening:
         if key not in _pipes:
-            _pipes[key] = _Pipe(sys.stdin.buffer if key is sys.stdin else path.open("rb"))
+            _pipes[key] = _Pipe(sys.stdin.buffer if str(path) == "-" else path.open("rb"))
     return stream_of(_pipes[key].chunks(path))

@@ -14,10 +14,10 @@ from crosspair.documents.matches import LIKELY
 from crosspair.documents.result import DocumentPair, Unpaired
 from crosspair.documents.scope import Limits, scope_of
 from crosspair.errors import InputError
-from crosspair.formats.records import ReadOptions
+from crosspair.formats.records import URL, ReadOptions
 from crosspair.formats.run_folder import open_run_folder
 from crosspair.formats.tmx_output import write_tmx
-from crosspair.inputs import Documents, load_corpus
+from crosspair.inputs import Documents, load_both
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.pipeline.memory import Memory, build_memory
 from crosspair.pipeline.stages import Stages
@@ -62,7 +62,7 @@ class Alignment:
 
 def align(
     source: Documents,
-    target: Documents,
+    target: Documents | None,
     output: Name,
     *,
     min_score: float = LIKELY,
@@ -84,20 +84,20 @@ def align(
 ) -> Alignment:
     """Pair documents, then their sentences, and write a translation memory, a lexicon, a glossary and a report.
 
+    With None as the `target`, the `source` is split by language.
     Run again with the same `output`, it reuses each stage whose inputs and settings have not changed.
     """
     if not (0 <= min_score <= 1 and 0 <= min_sentence_score <= 1):
         raise InputError("--min-score and --min-sentence-score must be from 0 to 1.")
     limits = Limits(group_by, date_window, date_field)
     resources = Resources(lexicon, vectors, encoder, encoding=encoding, workers=Workers(threads, progress))
-    options = ReadOptions(text_field, id_field, encoding, limits.fields())
+    options = ReadOptions(text_field, id_field, encoding, (URL, *limits.fields()))
     paths = [Path(given) if isinstance(given, str | os.PathLike) else None for given in (source, target)]
     with (
         open_workers(threads, progress, scheduler) as workers,
         open_run_folder(Path(output), FILES, [*filter(None, paths), *resources.files]) as folder,
     ):
-        sides = (source, "source", options, src_lang), (target, "target", options, tgt_lang)
-        sources, targets = workers.map(lambda side: load_corpus(*side, workers), sides)
+        sources, targets = load_both(source, target, options, (src_lang, tgt_lang), workers)
         stages = Stages(folder, scope_of(sources, targets, limits, workers), resources, workers)
         languages = src_lang or sources.language, tgt_lang or targets.language
 

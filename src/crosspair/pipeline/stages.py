@@ -8,6 +8,7 @@ import numpy as np
 from crosspair.documents.align import pair_documents
 from crosspair.documents.result import DocumentPair, Unpaired
 from crosspair.documents.scope import Scope
+from crosspair.formats.addresses import pairs_by_address
 from crosspair.formats.run_folder import RunFolder
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.lexicon.word_alignment import learn_from_corpora
@@ -36,7 +37,8 @@ class Stages(NamedTuple):
             return pairs.rows, pairs.unpaired.rows, pairs.doubt()
 
         inputs = _content(self.scope.source), _content(self.scope.target), _digest(self.scope.ranges.data)
-        pairs, unpaired, doubt = self.folder.stage("documents", [inputs, min_score, settings], work)
+        twins = _digest(*(side.tobytes() for side in pairs_by_address(self.scope.source, self.scope.target)))
+        pairs, unpaired, doubt = self.folder.stage("documents", [inputs, twins, min_score, settings], work)
         return Table.of(DocumentPair, pairs), Table.of(Unpaired, unpaired), doubt
 
     def sentences(self, documents: Table[DocumentPair], min_score: float) -> Table[SentencePair]:

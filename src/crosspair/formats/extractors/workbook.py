@@ -1,4 +1,4 @@
-"""A workbook's rows, each as a JSON list of its number and its cells.
+"""A workbook's visible sheets as JSON: the numbers and cells of each one's rows, by its name.
 
 Two far-apart cells make the library allocate the whole sheet between them, so it too runs in a process of its own.
 """
@@ -6,7 +6,7 @@ Two far-apart cells make the library allocate the whole sheet between them, so i
 import io
 import json
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from crosspair.errors import InputError
 from crosspair.formats.limits import Expansion
@@ -19,12 +19,15 @@ def text_of(data: bytes, encoding: str | None) -> str:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
-        rows = next(filter(None, (sheet.to_python(skip_empty_area=False) for sheet in sheets)), [])
+        sheets = {name: _rows(book.get_sheet_by_name(name, load_merged_cells=False)) for name in names}
     except CalamineError as error:
         raise InputError(f"not a readable Excel workbook ({error}). Save it again as .xlsx or .csv") from error
-    numbered = ((number, list(map(_text, row))) for number, row in enumerate(rows, 1))
-    return "\n".join(json.dumps([number, *cells], ensure_ascii=False) for number, cells in numbered if any(cells))
+    return json.dumps(sheets, ensure_ascii=False)
+
+
+def _rows(sheet: CalamineSheet) -> list[tuple[int, list[str]]]:
+    numbered = ((number, list(map(_text, row))) for number, row in enumerate(sheet.to_python(skip_empty_area=False), 1))
+    return [(number, cells) for number, cells in numbered if any(cells)]
 
 
 def _text(cell: object) -> str:
