@@ -44,6 +44,8 @@ SIZES = [
     (1, 2, True),
     (100, 12, False),
 ]
+INNOCENT_SIZES = [(1, 3), (1, 20), (6, 6), (12, 10)]
+FALSE_ALARM_WEIGHT = 2.0  # reuse is rarer in life than in the planted sets
 REPEATS = 3
 ON_TOPIC = (0.3, 0.7, 1.0)
 
@@ -92,6 +94,10 @@ def make_tasks(pools: dict[str, list[Article]]) -> list[Task]:
             scale = min(1, len(articles) / (suspicious + sources))
             planted = plant(articles, max(int(suspicious * scale), 1), int(sources * scale), rng, rng.choice(ON_TOPIC))
             tasks.append(make_task(planted, languages, resources[vectors]))
+    for name, articles in pools.items():
+        for suspicious, sources in INNOCENT_SIZES * REPEATS * 2:
+            planted = plant(articles, suspicious, sources, rng, on_topic=1.0, guilty=False)
+            tasks.append(make_task(planted, (*name.split("-")[1:], "en")[:2], resources[False]))
     return tasks
 
 
@@ -119,7 +125,7 @@ def observe(task: Task, priors: dict[str, Prior], rounds: int, rng: np.random.Ge
         samples["cells"] = _cell_sample(task, found, rng)
     if len(found.scores):
         share = np.bincount(found.runs.numbers, inside[found.runs.places]) / np.bincount(found.runs.numbers)
-        samples["runs"] = met["runs"], share >= 0.5, np.ones(len(share))
+        samples["runs"] = met["runs"], share >= 0.5, np.where(share >= 0.5, 1, FALSE_ALARM_WEIGHT)
     return samples
 
 

@@ -75,7 +75,14 @@ def _distinct(articles: list[Article]) -> list[Article]:
     return [article for article in kept if len(article) > 1]
 
 
-def plant(articles: list[Article], suspicious: int, sources: int, rng: random.Random, on_topic: float = 0.4) -> Planted:
+def plant(
+    articles: list[Article],
+    suspicious: int,
+    sources: int,
+    rng: random.Random,
+    on_topic: float = 0.4,
+    guilty: bool = True,
+) -> Planted:
     """Half of the suspicious documents get passages. A share of all has a source on its subject that it never uses."""
     articles = rng.sample(articles, len(articles))
     hosts, origins = articles[:suspicious], articles[suspicious : suspicious + sources]
@@ -94,7 +101,7 @@ def plant(articles: list[Article], suspicious: int, sources: int, rng: random.Ra
     unused = [number for number, article in enumerate(origins) if len(article) > 3]
     for number, host in enumerate(hosts):
         pieces: list[str | int] = [ours for ours, _ in host]
-        for _ in range(min(rng.randint(1, 4), len(unused)) if number % 2 == 0 else 0):
+        for _ in range(min(rng.randint(1, 4), len(unused)) if guilty and number % 2 == 0 else 0):
             at, source = rng.randint(0, len(pieces)), unused.pop()
             pieces[at:at] = [*settings[source][:2], source, *settings[source][2:]]
         text = ""

@@ -89,7 +89,9 @@ def test_offsets_are_exact_in_the_original_text(sources, above, above_source, ma
 
     passage, origin = dressed(FRENCH, marks), dressed(ENGLISH, source_marks)
     text = "".join(above) + "\r\n\r\n" + (OPENING + "\n").replace("\n", "\r\n") + passage + "\r\n" + CLOSING
-    collection = sources | {"mill": "".join(above_source) + "\r\n\r\n" + origin}
+    collection = sources | {
+        "mill": "".join(above_source).translate(str.maketrans("ﬁİe𝐀漢字یو", "ﬂßo𝐁日本نه")) + "\r\n\r\n" + origin
+    }
     assert found_in(text, collection, suspicious_lang="fr", sources_lang="en") == [(passage, origin)]
 
 

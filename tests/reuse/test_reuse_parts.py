@@ -106,6 +106,7 @@ def test_unmasking_keeps_every_offset(text):
         ("Il dit « l'eau est là » puis « non ».", ["« l'eau est là »", "« non »"]),
         ("او گفت «سلام» و رفت. 他说“你好”。", ["«سلام»", "“你好”"]),
         ('The authors\' 12" ruler isn\'t "closed\n\nhere" at all.', []),
+        ("«Never closed. Plain «inner» text. Stray».", ["«inner»"]),
         ("‘It isn’t so’, I said.\n> A block.", ["‘It isn’t so’", "> A block."]),
     ],
 )

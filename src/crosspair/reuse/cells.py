@@ -15,7 +15,7 @@ from crosspair.workers import Workers, slices
 
 _HITS = 8  # for each sentence
 _BUDGET = 3000  # postings, and more in a large collection
-_QUERIES_PER_STEP = 1000
+_QUERIES_PER_STEP = 400
 _COMMON = 0.02  # the rate at which a word says nothing
 
 

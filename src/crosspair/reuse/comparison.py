@@ -30,7 +30,9 @@ class Comparer:
         self._links = links
         self._stretch = stretch
         self._foreign = suspicious.corpus.language != source.corpus.language
-        self._totals = [_totals(side, known) for side, known in zip(self._sides, links.known, strict=True)]
+        self._totals = [
+            _totals(side, known, self._foreign) for side, known in zip(self._sides, links.known, strict=True)
+        ]
 
     def features(self, cells: Cells) -> Features:
         sums = self._link(cells, np.empty(0, np.int32)).T
@@ -98,7 +100,8 @@ class Comparer:
         return {name: np.full(count, value, np.float32) for name, value in values.items()}
 
 
-def _totals(side: Side, known: Floats) -> Features:
+def _totals(side: Side, known: Floats, foreign: bool) -> Features:
+    counted = ~(side.words.asides & foreign)
     stems, shapes = side.words.stems, side.words.shapes
     follows = np.diff(side.documents) == 0
     return {
@@ -106,9 +109,9 @@ def _totals(side: Side, known: Floats) -> Features:
         "with_next": side.lengths + np.append(side.lengths[1:] * follows, np.float32(0)),
         "with_last": side.lengths + np.append(np.float32(0), side.lengths[:-1] * follows),
         "information": side.count(np.log1p(0.05 / side.rates)[stems]) + 5,
-        "known": side.count(known[stems]),
-        "names": side.count(shapes == NAME),
-        "numbers": side.count(shapes == NUMBER),
+        "known": side.count(known[stems] * counted),
+        "names": side.count((shapes == NAME) & counted),
+        "numbers": side.count((shapes == NUMBER) & counted),
         **dict(zip(MARKS, np.log1p(side.marks.T, dtype=np.float32), strict=True)),
     }
 
@@ -163,6 +166,8 @@ def _link_cells(
             best[0, here, 0] = _UNLINKED
             if not linked or best[1, there, 0] != here:
                 continue
+            if foreign and ours.asides[first + here] and theirs.asides[start + there]:
+                continue  # a gloss or a citation, which independent texts share
             odds = surprises.weights[best[0, here, 1]] * scale
             shapes = ours.shapes[first + here], theirs.shapes[start + there]
             kind = _PLAIN

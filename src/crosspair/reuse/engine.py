@@ -29,11 +29,11 @@ from crosspair.workers import Workers, slices
 PRIORS = Path(__file__).with_name("priors")
 ROUNDS = 4
 
-_CELLS_PER_STEP = 30_000
+_CELLS_PER_STEP = 8192
 _GROWTH = (0.004, 5, 7), (0.05, 5, JUMP), (0.05, 5, JUMP)  # the chance that makes a cell an anchor, and its reaches
 _TEACHING_RUN, _TEACHING_CELL = 0.3, 0.5
 _LEAST_PROGRESS = 1.04  # in teaching cells, for another round to be worth its time
-_USUAL_SHARE, _USUAL_WEIGHT = 0.85, 8  # of runs that are reuse where the networks were fitted, and in how many runs
+_USUAL_SHARE, _USUAL_WEIGHT = 0.67, 8  # of runs that are reuse where the networks were fitted, and in how many runs
 _SHARE_ROUNDS, _MOST_SHIFT = 10, -2.5
 _NO_RIVAL = -3.0
 _EXEMPT = -1.0  # the most evidence that a reference or boilerplate gives

@@ -47,7 +47,8 @@ def quotations(text: str) -> list[Span]:
                 found.append((opened[closed], at + 1))
                 del opened[closed:]
             elif mark[0] in _CLOSERS and (mark[0] in _ANYWHERE or _opens(mark[0], before, after)):
-                opened = [*opened[-3:], at]
+                # A mark that opens again was never closed, and must not quote what lies between.
+                opened = [*(earlier for earlier in opened if text[earlier] != mark[0]), at]
     return merged(found)
 
 
