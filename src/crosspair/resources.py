@@ -41,8 +41,7 @@ class Resources:
     ) -> None:
         self._encoding = checked_encoding(encoding)
         self._workers = workers or Workers()
-        listed = [lexicon] if isinstance(lexicon, str | os.PathLike | Lexicon) else [] if lexicon is None else lexicon
-        self._given = [_checked(item) for item in listed]
+        self._given = [_checked(item) for item in listed(lexicon)]
         tables = [] if vectors is None else [Path(vectors) if Path(vectors).is_file() else model_folder(str(vectors))]
         self.encoder: Encoder | None = None
         if encoder is not None:
@@ -91,6 +90,10 @@ class Resources:
             else ("The lexicon", item)
             for item in self._given
         ]
+
+
+def listed(given: Lexicons | None) -> list[Name | Lexicon]:
+    return [given] if isinstance(given, str | os.PathLike | Lexicon) else list(given or [])
 
 
 def _checked(item: object) -> Path | Lexicon:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array, random_array, vstack
 
-from crosspair.documents.latent import latent_candidates
+from crosspair.documents.published.latent import latent_candidates
 from crosspair.errors import InputError
 from crosspair.retrieval import svd
 from crosspair.text.corpus import Corpus

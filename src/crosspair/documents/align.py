@@ -20,7 +20,7 @@ from crosspair.formats.records import LINE, URL, ReadOptions
 from crosspair.formats.translator import translate
 from crosspair.inputs import Documents, load_both
 from crosspair.lexicon.lexicon import Lexicon
-from crosspair.resources import Lexicons, Name, Resources
+from crosspair.resources import Lexicons, Name, Resources, listed
 from crosspair.workers import Progress, Workers
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def align_documents(
     `line_numbers` keeps what is needed to write docalign's format.
     """
     chosen = Method(method.lower(), fada or FadaSettings(), train, dimensions, weighting, joint)
-    chosen.check(bool(lexicon), vectors is not None, encoder is not None, translate_with is not None)
+    chosen.check(bool(listed(lexicon)), vectors is not None, encoder is not None, translate_with is not None)
     if top is not None and top < 1:
         raise InputError(f"--top must be at least 1, not {top}.")
     if chosen.name == "auto" and not 0 <= (min_score or 0) <= 1:

@@ -60,7 +60,7 @@ class Method:
             dictionary = resources.dictionary_for(scope.source, scope.target)
             embed = resources.vectors.embed if resources.vectors else None
             return Matches.of(*fada_candidates(scope, dictionary, embed, self.fada, k, workers))
-        from crosspair.documents.latent import latent_candidates
+        from crosspair.documents.published.latent import latent_candidates
 
         hits = latent_candidates(
             scope.source,

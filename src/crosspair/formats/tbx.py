@@ -9,7 +9,7 @@ from lxml import etree
 from crosspair.errors import InputError, OutputError
 from crosspair.formats.files import open_bytes
 from crosspair.formats.line_output import open_text_output
-from crosspair.formats.tmx_output import _attribute, _text
+from crosspair.formats.xml_escapes import xml_attribute, xml_text
 from crosspair.text.language import primary_language
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -83,19 +83,19 @@ def check_version(version: int) -> None:
 def write_tbx(path: Path, entries: Iterable[Entry], languages: tuple[str, str], version: int = 2008) -> None:
     check_version(version)
     root, attributes, entry, language, group = GENERATIONS[version]
-    tags = [_attribute(tag.strip().replace("_", "-")) for tag in languages]
+    tags = [xml_attribute(tag.strip().replace("_", "-")) for tag in languages]
     with open_text_output(path) as stream:
         stream.write(
             f'<?xml version="1.0" encoding="UTF-8"?>\n<{root} {attributes} xml:lang="{tags[0]}">\n'
             f"  <{root}Header>{_ORIGIN}</{root}Header>\n  <text>\n    <body>\n"
         )
         for number, (terms, contexts, note) in enumerate(entries, 1):
-            stream.write(f'      <{entry} id="c{number}">\n        <note>{_text(note)}</note>\n')
+            stream.write(f'      <{entry} id="c{number}">\n        <note>{xml_text(note)}</note>\n')
             for tag, term, context in zip(tags, terms, contexts, strict=True):
-                example = f'<descrip type="context">{_text(context)}</descrip>' if context else ""
+                example = f'<descrip type="context">{xml_text(context)}</descrip>' if context else ""
                 stream.write(
                     f'        <{language} xml:lang="{tag}">'
-                    f"<{group}><term>{_text(term)}</term>{example}</{group}></{language}>\n"
+                    f"<{group}><term>{xml_text(term)}</term>{example}</{group}></{language}>\n"
                 )
             stream.write(f"      </{entry}>\n")
         stream.write(f"    </body>\n  </text>\n</{root}>\n")

@@ -57,7 +57,7 @@ def learn_lexicon(
         raise InputError("Give at least one bitext.")
     links_path = None if links is None else Path(links)
     check_writable(links_path, [Path(given) for given in bitexts if isinstance(given, str | os.PathLike)])
-    named = list(_opened(bitexts, encoding, (src_lang, tgt_lang)))
+    named = list(open_bitexts(bitexts, encoding, (src_lang, tgt_lang)))
     with open_workers(threads, progress, scheduler) as workers:
         return learn_from_pairs(named, workers, links_path)
 
@@ -80,7 +80,9 @@ def learn_from_pairs(
     return lexicon
 
 
-def _opened(bitexts: Sequence[Any], encoding: str | None, languages: Languages) -> Iterator[tuple[str, Iterable[Pair]]]:
+def open_bitexts(
+    bitexts: Sequence[Any], encoding: str | None, languages: Languages
+) -> Iterator[tuple[str, Iterable[Pair]]]:
     for is_file, run in groupby(enumerate(bitexts, 1), lambda item: isinstance(item[1], str | os.PathLike)):
         if not is_file:
             yield from ((f"Bitext {number}", _in_memory(given, f"Bitext {number}", languages)) for number, given in run)

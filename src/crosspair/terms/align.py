@@ -10,11 +10,10 @@ from crosspair.arrays import Floats, Ints
 from crosspair.errors import InputError
 from crosspair.formats.term_list import Choice
 from crosspair.matching.one_to_one import choose
-from crosspair.resources import Lexicons, Name, Resources
+from crosspair.resources import Lexicons, Name, Resources, listed
 from crosspair.terms.aker.classifier import Classifier, chosen_classifier
 from crosspair.terms.aker.method import align_by_classifier
 from crosspair.terms.aker.transliteration import read_rules
-from crosspair.terms.dictionary import listed, whole_lexicon
 from crosspair.terms.engine import align_by_evidence
 from crosspair.terms.glossary import LIKELY, Glossary, TermPair
 from crosspair.terms.lists import Pairs, Terms, load_pairs, load_terms, numbers_in
@@ -59,7 +58,7 @@ def align_terms(
     choices = Choice("source", src_column, src_lang), Choice("target", tgt_column, tgt_lang)
     lists = load_terms(source, choices[0], encoding), load_terms(target, choices[1], encoding)
     asked = None if candidates is None else _candidates(candidates, lists, encoding)
-    words = whole_lexicon(lexicon, *lists, encoding, workers)
+    words = resources.dictionary_for(*lists)
     pairs = asked[1] if asked else None
     if model:
         sources, targets, scores = align_by_classifier(*lists, words, model, extra_rules, pairs, min_score, workers)

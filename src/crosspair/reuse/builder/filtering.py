@@ -9,7 +9,7 @@ import numpy as np
 
 from crosspair.errors import InputError
 from crosspair.formats.bitext import Pair
-from crosspair.lexicon.learning import Bitext, Languages, _opened
+from crosspair.lexicon.learning import Bitext, Languages, open_bitexts
 from crosspair.results import Table
 from crosspair.reuse.builder.scorer import SentenceScorer
 from crosspair.text.corpus import Corpus
@@ -68,7 +68,7 @@ def read_bitexts(bitexts: Bitexts, encoding: str | None, languages: Languages) -
     """The pairs of each bitext. Blank lines and headers are empty pairs."""
     listed = isinstance(bitexts, list | tuple) and bitexts and all(isinstance(b, str | os.PathLike) for b in bitexts)
     parts = []
-    for name, pairs in _opened(bitexts if listed else [bitexts], encoding, languages):  # type: ignore[arg-type]
+    for name, pairs in open_bitexts(bitexts if listed else [bitexts], encoding, languages):  # type: ignore[arg-type]
         parts.append(list(pairs))
         if not any(map(all, parts[-1])):
             raise InputError(f"{name} has no pair with text on both sides.")

@@ -13,13 +13,12 @@ from crosspair.errors import InputError
 from crosspair.formats.dictionary import WeightedEntries, read_dictionary
 from crosspair.formats.term_list import Choice
 from crosspair.matching.calibration import Features
-from crosspair.resources import Lexicons, Name
+from crosspair.resources import Lexicons, Name, Resources, listed
 from crosspair.terms.aker.classifier import Classifier
 from crosspair.terms.aker.features import ROLES, FeatureMaker, names_for
 from crosspair.terms.aker.method import BLOCK
 from crosspair.terms.aker.presets import PRESETS, Preset, preset_name
 from crosspair.terms.aker.transliteration import Rules, read_rules
-from crosspair.terms.dictionary import listed, whole_lexicon
 from crosspair.terms.lists import Pairs, load_pairs, numbers_in, term_corpus
 from crosspair.text.normalise import normalise
 from crosspair.workers import Progress, Workers, slices
@@ -65,7 +64,7 @@ def train_terms(
     workers = Workers(threads, progress)
     terms = list(zip(*pairs, strict=True))
     lists = [term_corpus(terms[side], choices[side].language, "The glossary") for side in (0, 1)]
-    words = whole_lexicon(lexicon, lists[0], lists[1], encoding, workers)
+    words = Resources(lexicon, encoding=encoding, workers=workers).dictionary_for(lists[0], lists[1])
     numbers = np.array([numbers_in(lists[side], terms[side]) for side in (0, 1)])
     sources, targets = np.unique(numbers[:, (numbers >= 0).all(0)], axis=1)
     maker = FeatureMaker(lists[0], lists[1], words, PRESETS[name], [added])

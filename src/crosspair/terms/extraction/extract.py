@@ -12,11 +12,10 @@ from crosspair.arrays import Floats, Ints
 from crosspair.errors import InputError
 from crosspair.formats.records import ReadOptions
 from crosspair.inputs import Documents, load_corpus
-from crosspair.lexicon.learning import Bitext, _opened
+from crosspair.lexicon.learning import Bitext, open_bitexts
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.matching.one_to_one import choose
 from crosspair.resources import Lexicons, Name, Resources
-from crosspair.terms.dictionary import whole_lexicon
 from crosspair.terms.engine import align_by_evidence
 from crosspair.terms.extraction.parallel import pair_phrases
 from crosspair.terms.extraction.phrases import Phrases
@@ -82,7 +81,7 @@ def extract_terms(
         options = ReadOptions(text_field, encoding=encoding)
         given = zip((cast(Documents, source), target), ("source", "target"), languages, strict=True)
         corpora = [_sentences(load_corpus(one, role, options, code, workers), workers) for one, role, code in given]
-        words = whole_lexicon(lexicon, corpora[0], corpora[1], encoding, workers)
+        words = resources.dictionary_for(corpora[0], corpora[1])
         glossary = _from_comparable(corpora, words, resources, workers, top, min_frequency, min_score)
     glossary.languages = src_lang or glossary.languages[0], tgt_lang or glossary.languages[1]
     if not glossary:
@@ -193,7 +192,7 @@ def _sides_of_bitext(
                 f"The lists have {len(columns[0]):,} and {len(columns[1]):,} texts, so they are not parallel."
             )
         given = [zip(*columns, strict=True)]
-    pairs = [pair for _, found in _opened(given, encoding, languages) for pair in found if all(pair)]
+    pairs = [pair for _, found in open_bitexts(given, encoding, languages) for pair in found if all(pair)]
     if not pairs:
         raise InputError("The bitext has no pair with text on both sides.")
     return list(zip(*pairs, strict=True))
