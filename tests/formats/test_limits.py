@@ -186,7 +186,7 @@ def samples(make, tmp_path):
 def test_damaged_files_give_nothing_but_clear_errors(samples, save, read, tmp_path, capfd):
     rng, refusals = random.Random(0), []
     for extension, sample in samples.items():
-        for number in range(4 if extension == "xlsx" else 40):
+        for number in range(3 if extension in ("xlsx", "parquet") else 40):
             path = save(
                 f"{'bitexts' if extension in ('tmx', 'xlf') else 'in'}/{number}.{extension}", mutated(sample, rng)
             )

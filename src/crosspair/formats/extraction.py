@@ -50,6 +50,20 @@ def extract_one(kind: str, data: bytes, place: str) -> str:
     return result.text
 
 
+def start_module(module: str, *arguments: str, stdin: int | IO[bytes] = subprocess.PIPE) -> "subprocess.Popen[bytes]":
+    """Run one of this package's modules. `multiprocessing` would run the caller's script again, or fork its threads."""
+    try:
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", module, *arguments],
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "MALLOC_ARENA_MAX": "1"},
+        )
+    except OSError as error:
+        raise CrosspairError(f"Cannot start a process to extract text: {error.strerror}.") from error
+
+
 def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
     batch: list[Item] = []
     size = 0
@@ -65,14 +79,7 @@ def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
 
 class _Process:
     def __init__(self) -> None:
-        # `multiprocessing` would run the caller's script again, or fork while threads hold locks.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "crosspair.formats.extractors"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "MALLOC_ARENA_MAX": "1"},
-        )
+        self._process = start_module("crosspair.formats.extractors")
         self._requests, self._answers = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
         self.alive = True
 
@@ -134,10 +141,7 @@ class _Processes:
     def _take(self) -> _Process:
         with suppress(IndexError):
             return self._idle.pop()
-        try:
-            self._started.add(process := _Process())
-        except OSError as error:
-            raise CrosspairError(f"Cannot start a process to extract text: {error.strerror}.") from error
+        self._started.add(process := _Process())
         if self._closed:
             process.close()
             raise CrosspairError("Reading was stopped.")

@@ -76,7 +76,7 @@ def keys_for(keys: tuple[str, ...], names: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def lacks(present: Iterable[object], name: str, option: str) -> str:
-    listed = ", ".join(str(key)[:40] for key in list(present)[:20]) or "empty ones"
+    listed = ", ".join(" ".join(str(key).split())[:40] for key in list(present)[:20]) or "empty ones"
     return f"no field {name!r}, only {listed}; choose one with {option}"
 
 

@@ -39,7 +39,7 @@ def read_elements(path: File, kind: str, *names: str) -> Iterator[Any]:
                     while element.getprevious() is not None and element.getparent() is not None:
                         del element.getparent()[0]
         except etree.XMLSyntaxError as error:
-            raise InputError(f"{path}: not well-formed {kind} ({error.msg}).") from error
+            raise InputError(f"{path}: not well-formed {kind} ({' '.join(error.msg.split())}).") from error
 
 
 def segment_text(element: Any, codes: tuple[str, ...]) -> str:

@@ -44,7 +44,7 @@ def _answer(kind: str, encoding: str | None, data: bytes) -> tuple[str | None, b
     except MemoryError:
         return "needs more memory than one document may use. Split it, or raise --max-document-mb", b""
     except Exception as error:  # parsers fail in many ways on damaged files, and none of them may end the run
-        return f"damaged, or not the format that its name says ({str(error) or type(error).__name__})", b""
+        return f"damaged, or not the format that its name says ({' '.join(str(error).split()) or repr(error)})", b""
     return None, text
 
 

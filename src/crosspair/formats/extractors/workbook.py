@@ -1,6 +1,6 @@
 """A workbook's visible sheets as JSON: the numbers and cells of each one's rows, by its name.
 
-Two far-apart cells make the library allocate the whole sheet between them, so it too runs in a process of its own.
+Two far-apart cells make the library allocate the sheet between them, so it too runs in a process of its own.
 """
 
 import io

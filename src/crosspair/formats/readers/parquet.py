@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from crosspair.errors import InputError
 from crosspair.formats.files import File
 from crosspair.formats.parquet_input import parquet_rows
-from crosspair.formats.records import ReadOptions, documents_from, keys_for, lacks
+from crosspair.formats.records import ReadOptions, Record, documents_from, keys_for, lacks
 from crosspair.text.document import Document, Skipped
 
 EXTENSIONS = (".parquet", ".pq")
 
 
 def read(path: File, name: str, options: ReadOptions) -> Iterator[Document | Skipped]:
-    def wanted(columns: list[str]) -> list[str]:
-        keys = keys_for(tuple(columns), options.names)
-        if keys[0] not in columns:
-            raise InputError(f"{path}: has {lacks(columns, options.text_field, '--text-field')}.")
-        return [column for column in columns if column in keys]
+    return documents_from(_records(path, name, options), options)
 
-    rows = enumerate(parquet_rows(path, wanted), 1)
-    return documents_from(((f"{path}:{number}", f"{name}:{number}", row) for number, row in rows), options)
+
+def _records(path: File, name: str, options: ReadOptions) -> Iterator[Record]:
+    for number, row in enumerate(parquet_rows(path, options.names), 1):
+        if number == 1 and keys_for(tuple(row), options.names)[0] not in row:
+            raise InputError(f"{path}: has {lacks(row, options.text_field, '--text-field')}.")
+        yield f"{path}:{number}", f"{name}:{number}", row
