@@ -26,6 +26,7 @@ from crosspair.reuse.builder.build import build_reuse_corpus
 from crosspair.reuse.builder.filtering import score_bitext
 from crosspair.reuse.detect import detect_reuse
 from crosspair.text.persian import NON_JOINER, normalise_persian
+from crosspair.text.split import sentences_of
 
 DATA = Path(__file__).parent.parent.parent / "shared" / "data"
 HELD_OUT = 1000
@@ -163,7 +164,7 @@ def write_joined(path: Path, pieces: list[str], count: int, words: int) -> None:
     pieces, chance = sorted(pieces), random.Random(0)
     with path.open("w", encoding="utf-8") as stream:
         for number in range(count):
-            start, parts, left = chance.randrange(len(pieces)), [], chance.randint(320, 2 * words - 320)
+            start, parts, left = chance.randrange(len(pieces)), [], chance.randint(350, 2 * words - 350)
             while left > 0:
                 parts.append(pieces[(start + chance.randrange(300)) % len(pieces)])
                 left -= len(parts[-1].split())
@@ -173,14 +174,17 @@ def write_joined(path: Path, pieces: list[str], count: int, words: int) -> None:
 def scale(arguments: argparse.Namespace) -> None:
     french, english = (texts(f"docs/ddtp-fr/{side}.jsonl.gz") for side in ("src", "tgt"))
     gold = [line.split("\t") for line in lines("docs/ddtp-fr/gold.tsv")]
-    # Half of the translated descriptions become bitext. No English description that has a translation is a page.
-    paragraphs = [(french.pop(one).split("\n"), english[other].split("\n")) for one, other in gold[::2]]
-    pairs = [pair for one, other in paragraphs if len(one) == len(other) for pair in zip(one, other, strict=True)]
+    # Three in four translated descriptions become bitext. No English description that has a translation is a page.
+    pairs = []
+    for one, other in (pair for number, pair in enumerate(gold) if number % 4):
+        sides = sentences_of(french.pop(one), "fr"), sentences_of(english[other], "en")
+        if len(sides[0]) == len(sides[1]):
+            pairs += [[" ".join(text.split()) for text in pair] for pair in zip(*sides, strict=True)]
     untranslated = english.keys() - {other for _, other in gold}
     with tempfile.TemporaryDirectory() as name:
         folder = arguments.keep or Path(name)
         write_joined(folder / "fr.jsonl", list(french.values()), SUSPICIOUS, arguments.page_words)
-        write_joined(folder / "en.jsonl", [english[id_] for id_ in untranslated], SOURCES + 2000, 600)
+        write_joined(folder / "en.jsonl", [english[id_] for id_ in untranslated], SOURCES + 500, 600)
         (folder / "ddtp.tsv").write_text("".join("\t".join(pair) + "\n" for pair in pairs), "utf-8")
         files = [folder / "ddtp.tsv", *(DATA / f"bitext/{set_}-fr-en.tsv.gz" for set_ in ("europarl", "lohelp", "ui"))]
         command = [CROSSPAIR, "reuse", "build", folder / "fr.jsonl", folder / "en.jsonl", "-o", folder / "corpus"]
@@ -196,7 +200,7 @@ def main() -> None:
     parser.add_argument("--obfuscation", default="mixed")
     parser.add_argument("--seeds", type=int, default=1, help="how many corpora to build for each language")
     parser.add_argument("--encoder", help="measure closeness with this sentence encoder, not with tf-idf")
-    parser.add_argument("--page-words", type=int, default=1100, help="the mean length of a joined suspicious page")
+    parser.add_argument("--page-words", type=int, default=675, help="the mean length of a joined suspicious page")
     parser.add_argument("--keep", type=Path, help="an empty folder to leave the large corpus and its inputs in")
     arguments = parser.parse_args()
     parts[arguments.part](arguments)

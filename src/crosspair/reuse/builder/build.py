@@ -62,7 +62,7 @@ def build_reuse_corpus(
     stated_scores = None if scores is None else given_scores(scores, bitexts, encoding)
     here = load_pages(suspicious_pages, "suspicious", options, suspicious_lang, min_words, workers)
     there = load_pages(source_pages, "source", options, sources_lang, min_words, workers)
-    pages = [here.corpus, there.corpus]
+    pages = here.corpus, there.corpus
     if isinstance(links, str | os.PathLike):
         links = read_links(Path(links), there.corpus.language, encoding)
     linked = separation.stated_links(here.corpus, there.corpus, links or ())
@@ -81,10 +81,12 @@ def build_reuse_corpus(
     )
 
     random = Random(seed)
-    clusters = find_clusters(supply.sides[0].corpus, *pages, linked, lexicon, random.randrange(1, 2**31), workers)
+    clusters = find_clusters(
+        supply.sides[0].corpus, *pages, origins, linked, lexicon, random.randrange(1, 2**31), workers
+    )
     characters = lengths_of(here.corpus.texts)
     eligible = candidates[np.isin(clusters.suspicious[candidates], np.setdiff1d(clusters.sources[origins], [-1]))]
-    room = np.bincount(clusters.suspicious[eligible], characters[eligible], len(clusters.labels))
+    room = np.bincount(clusters.suspicious[eligible], characters[eligible], len(clusters.labels)).astype(np.int64)
     shelves = supply.shelves(
         np.where(usable, clusters.pairs, -1), clusters.fits, room, obfuscation, floor, seed, workers
     )

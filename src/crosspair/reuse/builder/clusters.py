@@ -14,6 +14,7 @@ from crosspair.lexicon.lexicon import Lexicon
 from crosspair.lexicon.stems import Stems, stem
 from crosspair.retrieval.terms import term_counts
 from crosspair.retrieval.top_k import Hits
+from crosspair.retrieval.weighting import rarity
 from crosspair.reuse.builder.likeness import WordIndex
 from crosspair.text.corpus import Corpus
 from crosspair.text.tokenise import number_words
@@ -37,9 +38,19 @@ class Clusters(NamedTuple):
 
 
 def find_clusters(
-    sentences: Corpus, pages: Corpus, sources: Corpus, links: csr_array, lexicon: Lexicon, seed: int, workers: Workers
+    sentences: Corpus,
+    pages: Corpus,
+    sources: Corpus,
+    origins: Ints,
+    links: csr_array,
+    lexicon: Lexicon,
+    seed: int,
+    workers: Workers,
 ) -> Clusters:
-    """Cluster on the suspicious side, whose language `sentences` and `pages` are in. `lexicon` pairs stems."""
+    """Cluster on the suspicious side, whose language `sentences` and `pages` are in.
+
+    `origins` are the sources that the corpus will hold, and `lexicon` pairs stems.
+    """
     stems = Stems(pages.words)
     terms = {name: number for number, name in enumerate(stems.names)}
     index = WordIndex(term_counts(pages.tokens, stems.of_word, len(stems)))
@@ -63,9 +74,13 @@ def find_clusters(
     of_pages = _by_common_categories(membership, labels)
     of_pages[returned] = communities
     of_pages = _or_neighbour(of_pages, neighbours)
-    counterparts = _counterparts(sources, links, lexicon, terms, index, workers)
-    joined = np.append(of_pages, -1)
-    return Clusters(joined[top_pages], of_pages, joined[counterparts], _names(labels, names), fits)
+    of_sources = np.full(len(sources), -1)
+    counterparts, linked = links.nonzero()
+    of_sources[linked] = of_pages[counterparts]
+    unlinked = origins[of_sources[origins] < 0]
+    translated = _translated(sources, unlinked, lexicon, terms)
+    of_sources[unlinked] = _best_matches(translated, index, of_pages, of_sources[origins], workers)
+    return Clusters(np.append(of_pages, -1)[top_pages], of_pages, of_sources, _names(labels, names), fits)
 
 
 def _counts(corpus: Corpus, terms: Mapping[str, int]) -> csr_array:
@@ -113,21 +128,33 @@ def _or_neighbour(clusters: Ints, neighbours: Hits) -> Ints:
     return clusters
 
 
-def _counterparts(
-    sources: Corpus, links: csr_array, lexicon: Lexicon, terms: Mapping[str, int], index: WordIndex, workers: Workers
-) -> Ints:
-    """The page that each source is linked to, or else the one that best matches its words in translation."""
-    counterparts = np.full(len(sources), -1)
-    pages, linked = links.nonzero()
-    counterparts[linked] = pages
-    unlinked = np.flatnonzero(counterparts < 0)
+def _translated(sources: Corpus, rows: Ints, lexicon: Lexicon, terms: Mapping[str, int]) -> csr_array:
+    """These source pages as weights of the suspicious side's terms."""
     stems = Stems(sources.words)
     back = lexicon.reversed().over({name: number for number, name in enumerate(stems.names)}, terms)
     back = back.keep(back.forward >= TRANSLATED)
-    queries = term_counts(sources.tokens, stems.of_word, len(stems))[unlinked] @ back.matrix(back.forward)
-    hits = index.nearest(queries, 1, workers, "Placing source pages")
-    counterparts[unlinked[hits.queries]] = hits.documents
-    return counterparts
+    counts = term_counts(sources.tokens, stems.of_word, len(stems))
+    # "The" is a rare word in French pages, so a word's weight must start from its own language.
+    rarities = rarity(np.bincount(counts.indices, minlength=len(stems)), len(sources))
+    counts.data = np.log1p(counts.data) * rarities[counts.indices] / np.log(len(sources) + 1)
+    return counts[rows] @ back.matrix(back.forward)
+
+
+def _best_matches(translated: csr_array, index: WordIndex, of_pages: Ints, served: Ints, workers: Workers) -> Ints:
+    """The cluster of each translated source's best page. A cluster that gets no source then takes its own best few."""
+    clusters = np.full(translated.shape[0], -1)
+    if not len(clusters):
+        return clusters
+    hits = index.nearest(translated, 1, workers, "Placing source pages")
+    clusters[hits.queries] = of_pages[hits.documents]
+    asking = np.flatnonzero((of_pages >= 0) & ~np.isin(of_pages, np.append(served, clusters)))
+    hits = WordIndex(translated).nearest(index.counts[asking], 1, workers)
+    claims = Hits(hits.documents, of_pages[asking[hits.queries]], hits.scores).best(1)
+    held = np.bincount(clusters + 1)[clusters[claims.queries] + 1]
+    asked = np.bincount(clusters[claims.queries] + 1)[clusters[claims.queries] + 1]
+    claims = claims.take(asked < held)  # no cluster gives up its last
+    clusters[claims.queries] = claims.documents
+    return clusters
 
 
 def _names(labels: csr_array, names: list[str]) -> list[str]:

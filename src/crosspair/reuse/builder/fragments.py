@@ -53,7 +53,8 @@ def insert(page: str, boundaries: Sequence[int], passages: Sequence[str], random
     places = [*boundaries, len(page)]
     chosen = random.sample(places, min(len(places), len(passages)))
     chosen += random.choices(places, k=len(passages) - len(chosen))
-    pieces, offsets = [], [0] * len(passages)
+    pieces: list[str] = []
+    offsets = [0] * len(passages)
     copied = length = 0
     last = page
     for place, number in sorted((place, number) for number, place in enumerate(chosen)):

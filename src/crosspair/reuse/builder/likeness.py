@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from crosspair.arrays import Ints, Ragged
 from crosspair.retrieval.terms import term_counts
 from crosspair.retrieval.top_k import Hits, InvertedIndex
-from crosspair.retrieval.weighting import inverse_roots, rarity, saturated, scaled_rows, squared_lengths
+from crosspair.retrieval.weighting import inverse_roots, rarity, scaled_rows, squared_lengths
 from crosspair.workers import Workers, slices
 
 BUDGET = 3000  # postings for each query
@@ -18,20 +18,23 @@ _QUERIES_PER_STEP = 4000
 
 
 class WordIndex:
-    """Texts under Okapi's weights. Queries are counts of the same terms."""
+    """Ranks texts by the cosine of tf-idf weights. Under Okapi's, a few wordy pages are the best match of most."""
 
     def __init__(self, counts: csr_array) -> None:
         self.counts = counts
-        lengths = counts.sum(1)
         self._rarity = rarity(np.bincount(counts.indices, minlength=counts.shape[1]), counts.shape[0])
-        self._index = InvertedIndex(saturated(counts, lengths, lengths.mean()))
+        self._index = InvertedIndex(self._weighted(counts))
+
+    def _weighted(self, counts: csr_array) -> csr_array:
+        weights = np.log1p(counts.data) * self._rarity[counts.indices]
+        matrix = csr_array((weights, counts.indices, counts.indptr), counts.shape)
+        return scaled_rows(matrix, inverse_roots(squared_lengths(matrix)))
 
     def nearest(self, queries: csr_array, k: int, workers: Workers, stage: str = "") -> Hits:
+        """Each query's `k` best texts. Queries are counts of the same terms."""
+
         def search(rows: slice) -> Hits:
-            part = queries[rows]
-            part.data = np.log1p(part.data) * self._rarity[part.indices]
-            part = scaled_rows(part, inverse_roots(squared_lengths(part)))
-            hits = self._index.top_k(part, max(k, POOL), BUDGET)
+            hits = self._index.top_k(self._weighted(queries[rows]), max(k, POOL), BUDGET)
             return hits._replace(queries=hits.queries + rows.start).take(hits.ranks() < k)
 
         return Hits.join(workers.map(search, slices(queries.shape[0], _QUERIES_PER_STEP), stage))

@@ -35,17 +35,20 @@ class Stock:
 
     def __init__(self, shelves: Mapping[tuple[int, int], list[Sentence]]) -> None:
         self._shelves = defaultdict(list, shelves)  # each is used from its end
-        self._taken: set[int] = set()
+        self._spent: set[int] = set()
+        self._held: set[int] = set()  # by the plan in the making
         self._moves: list[tuple[list[Sentence], Sentence, bool]] = []
 
     def take(self, cluster: int, band: int) -> Sentence | None:
         shelf = self._shelves[cluster, band]
         while shelf:
             sentence = shelf.pop()
-            free = sentence.row not in self._taken
+            if sentence.row in self._spent:
+                continue
+            free = sentence.row not in self._held
             self._moves.append((shelf, sentence, free))
             if free:
-                self._taken.add(sentence.row)
+                self._held.add(sentence.row)
                 return sentence
         return None
 
@@ -57,8 +60,12 @@ class Stock:
         while len(self._moves) > mark:
             shelf, sentence, free = self._moves.pop()
             if free:
-                self._taken.remove(sentence.row)
-            shelf.insert(max(len(shelf) - random.randrange(DEPTH), 0), sentence)
+                self._held.remove(sentence.row)
+            shelf.insert(max(len(shelf) - int(random.random() * DEPTH), 0), sentence)
+
+    def spend(self) -> None:
+        self._spent |= self._held
+        self._held, self._moves = set(), []
 
 
 class Planner:
@@ -83,6 +90,7 @@ class Planner:
         host = next(filter(None, plans), None)
         self.shortages.update(self._missed)
         if host:
+            self._stock.spend()
             self._degrees[host.degree] += len(host.fragments)
             self._ratios[host.degree][host.ratio] += 1
             self._lengths[host.degree].update(length for length, _ in host.fragments)

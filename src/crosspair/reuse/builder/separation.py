@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.sparse import block_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
@@ -41,7 +42,7 @@ def stated_links(suspicious: Corpus, sources: Corpus, listed: Iterable[tuple[str
         raise InputError(f"None of the {len(named):,} listed links joins two of the pages, by id, title or address.")
     links += [(page, there[name]) for page, name in _targets(suspicious, sources.language) if name in there]
     links += [(here[name], page) for page, name in _targets(sources, suspicious.language) if name in here]
-    return _marked(*np.array(links, np.int64).reshape(-1, 2).T, shape=(len(suspicious), len(sources)))
+    return _marked(links, (len(suspicious), len(sources)))
 
 
 def found_links(
@@ -61,8 +62,8 @@ def found_links(
     resources = Resources(applicable if len(applicable) else None, workers=workers)
     pairs = pair_documents(scope_of(one, other, Limits(None, None, "date"), workers), resources, workers, SUSPECTED)
     here, there = ({id_: at for at, id_ in enumerate(corpus.ids)} for corpus in (suspicious, sources))
-    found = np.array([(here[pair.source_id], there[pair.target_id]) for pair in pairs], np.int64).reshape(-1, 2)
-    return _marked(*found.T, shape=stated.shape)
+    found = [(here[pair.source_id], there[pair.target_id]) for pair in pairs]
+    return _marked(found, stated.shape)
 
 
 def conflicts(suspicious: SplitTexts, sources: SplitTexts, links: csr_array) -> csr_array:
@@ -72,7 +73,8 @@ def conflicts(suspicious: SplitTexts, sources: SplitTexts, links: csr_array) -> 
     prints, columns = np.unique(
         np.concatenate([s.prints[s.telling] for s in (suspicious, sources)]), return_inverse=True
     )
-    holds = _marked(np.concatenate([owners[0], owners[1] + count]), columns, (count + len(sources.corpus), len(prints)))
+    rows = np.concatenate([owners[0], owners[1] + count])
+    holds = _marked(np.column_stack([rows, columns]), (count + len(sources.corpus), len(prints)))
     spread = holds.sum(0)
     holds = holds[:, np.flatnonzero((spread > 1) & (spread <= BOILERPLATE))].astype(np.int32)
     here, there = holds[:count], holds[count:]
@@ -137,7 +139,8 @@ def _commonest_forms(corpus: Corpus) -> dict[str, str]:
     return {stem(corpus.words[at]): corpus.words[at] for at in np.argsort(corpus.word_counts, kind="stable").tolist()}
 
 
-def _marked(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
+def _marked(cells: ArrayLike, shape: tuple[int, int]) -> csr_array:
+    rows, columns = np.array(cells, np.int64).reshape(-1, 2).T
     return csr_array((np.ones(len(rows), np.bool_), (rows, columns)), shape)
 
 

@@ -49,7 +49,9 @@ class Supply:
     scores: Floats  # the user's, if there are any
 
     @staticmethod
-    def of(bitexts: list[list[Pair]], scores: Floats | None, pages: list[Corpus], workers: Workers) -> "Supply":
+    def of(
+        bitexts: list[list[Pair]], scores: Floats | None, pages: tuple[Corpus, Corpus], workers: Workers
+    ) -> "Supply":
         pairs = [pair for part in bitexts for pair in facing(part, *pages) if any(pair)]
         sides = []
         for texts, language in zip(zip(*pairs, strict=True), (side.language for side in pages), strict=True):
@@ -60,7 +62,7 @@ class Supply:
         return Supply(sides, scorer, own, own if scores is None else scores)
 
     def shelves(
-        self, clusters: Ints, fits: Floats, room: Floats, obfuscation: str, floor: float, seed: int, workers: Workers
+        self, clusters: Ints, fits: Floats, room: Ints, obfuscation: str, floor: float, seed: int, workers: Workers
     ) -> Shelves:
         """Sentences by cluster and band, with those to use first at the end: natural ones that fit their topic well.
 
