@@ -19,9 +19,10 @@ _SURE_RUN = 0.98
 _SAMPLE_OF_RUN = 3
 _MOST_TOKENS = 96
 # Closeness runs from unrelated sentences at 0 to identity at 1.
-_EVEN, _STEEPNESS, _LIMITS = 0.5, 15.0, (-6.0, 8.0)
+_EVEN, _STEEPNESS, _LIMITS = 0.48, 15.0, (-6.0, 8.0)
 _USUAL_COSINE, _USUAL_WEIGHT = 0.18, 200  # of unrelated sentences, and the pairs that this counts for
-_WORDS_KEPT = 0.6  # the encoder sees the same words, so the two do not add up in full
+_PARTIAL = 0.18  # a sentence lies further from the translation of only a part of it
+_WORDS_KEPT = 0.9  # the encoder sees the same words, so the two do not add up in full
 _BACKGROUND = 300
 
 
@@ -49,7 +50,10 @@ def settle_doubts(engine: Engine, by_words: Findings, encoder: "Encoder") -> Fin
             break
         known = (ours.places[cells.rows] >= 0) & (theirs.places[cells.columns] >= 0)
         known &= ~engine.exempt[0][cells.rows] & ~engine.exempt[1][cells.columns]
-        support = np.clip(_STEEPNESS * (_closeness(ours, theirs, cells.take(known)) - _EVEN), *_LIMITS)
+        pairs = cells.take(known)
+        mismatch = np.abs(np.log(engine.suspicious.lengths[pairs.rows] / engine.source.lengths[pairs.columns]))
+        even = _EVEN - _PARTIAL * np.minimum(mismatch, np.log(2))
+        support = np.clip(_STEEPNESS * (_closeness(ours, theirs, pairs) - even), *_LIMITS)
         evidence = by_words.evidence.copy()
         evidence[known] = _WORDS_KEPT * evidence[known] + support
         findings = engine.conclude(by_words.comparer, cells, evidence)

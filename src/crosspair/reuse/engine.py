@@ -22,7 +22,7 @@ from crosspair.reuse.comparison import Comparer
 from crosspair.reuse.context import contenders, context_features
 from crosspair.reuse.groups import highest
 from crosspair.reuse.links import Links, learn_links, strongest
-from crosspair.reuse.runs import Runs, gather_runs, run_features
+from crosspair.reuse.runs import Runs, gather_runs, restrained, run_features
 from crosspair.reuse.side import Side
 from crosspair.workers import Workers, slices
 
@@ -33,7 +33,7 @@ _CELLS_PER_STEP = 8192
 _GROWTH = (0.004, 5, 7), (0.05, 5, JUMP), (0.05, 5, JUMP)  # the chance that makes a cell an anchor, and its reaches
 _TEACHING_RUN, _TEACHING_CELL = 0.3, 0.5
 _LEAST_PROGRESS = 1.04  # in teaching cells, for another round to be worth its time
-_USUAL_SHARE, _USUAL_WEIGHT = 0.67, 8  # of runs that are reuse where the networks were fitted, and in how many runs
+_USUAL_SHARE, _USUAL_WEIGHT = 0.85, 8  # of runs that are reuse in a job with planted cases, and as how many runs
 _SHARE_ROUNDS, _MOST_SHIFT = 10, -2.5
 _NO_RIVAL = -3.0
 _EXEMPT = -1.0  # the most evidence that a reference or boilerplate gives
@@ -94,7 +94,9 @@ class Engine:
         own["background"] = _background(cells, evidence, chosen, *sides)
         own["member"] = expit(self.judge("members", context_features(chosen, own, chains, *sides)))
         runs = gather_runs(chosen, own["member"], *sides)
-        odds = self.judge("runs", run_features(runs, own, *sides)) if len(runs.places) else np.empty(0)
+        odds: Floats = np.empty(0)
+        if len(runs.places):
+            odds = restrained(self.judge("runs", run_features(runs, own, *sides)), runs, own)
         return Findings(comparer, cells, evidence, chosen, own["member"], runs, _among_look_alikes(odds))
 
     def _explore(self, comparer: Comparer, hits: Cells, known: Ints) -> tuple[Cells, Floats]:

@@ -16,6 +16,8 @@ from crosspair.reuse.side import Side
 _LEAST_CHANCE = 0.1
 _OF_THE_SUREST = 0.4  # the chance that a cell needs, as a share of its run's highest
 _GAP = 5  # suspicious sentences from one match to the next
+_EVEN_EVIDENCE, _ODDS_PER_EVIDENCE = 8.0, 0.5
+_USUAL_CONFLICTS = 0.25  # in a translated sentence, from converted units and times
 _AVERAGED = (
     "explained_here",
     "explained_there",
@@ -101,3 +103,14 @@ def run_features(runs: Runs, of_cells: Features, suspicious: Side, source: Side)
     return features | {
         f"{name}_density": np.log1p(runs.total(np.expm1(own[name])) * 300 / (letters + 30)) for name in _SUMMED
     }
+
+
+def restrained(log_odds: Floats, runs: Runs, of_cells: Features) -> Floats:
+    """Guards against text unlike any that the network was fitted on.
+
+    A run is never surer than its sentences allow, and reports that follow one pattern with other figures are no reuse.
+    """
+    places = runs.places[runs.leading]
+    ceiling = _ODDS_PER_EVIDENCE * (runs.total(of_cells["evidence"][places]) - _EVEN_EVIDENCE)
+    conflicts = np.expm1(np.minimum(of_cells["numbers_missed_here"], of_cells["numbers_missed_there"]))[places]
+    return np.minimum(log_odds, ceiling) - np.maximum(runs.total(conflicts - _USUAL_CONFLICTS), 0)
