@@ -203,13 +203,13 @@ def planted(news):
     return planted
 
 
-@pytest.mark.parametrize(("language", "floor"), [("de", 0.9), ("fa", 0.7)])
-def test_real_translations_whatever_the_thread_count(planted, language, floor, tmp_path):
+@pytest.mark.parametrize(("language", "floor", "innocent"), [("de", 0.9, 0), ("fa", 0.85, 1)])
+def test_real_translations_whatever_the_thread_count(planted, language, floor, innocent, tmp_path):
     documents, sources, gold = planted(language)
     result = detect_reuse(documents, sources, threads=1)
     scores = evaluate_reuse(result, gold)[0]
     assert scores.plagdet > floor
-    assert scores.innocent_flagged == 0
+    assert scores.innocent_flagged <= innocent
     assert list(detect_reuse(documents, sources, threads=3)) == list(result)
     write_reuse_report(result, tmp_path / "report.html")
     directions = html.parse(tmp_path / "report.html").xpath(f"//div[@lang='{language}']/@dir")

@@ -74,8 +74,8 @@ class Comparer:
         entries = np.empty((LONGEST_SENTENCE * np.diff(surprises.bounds).max(), 3), np.int32)
         best, merits = np.empty((2, LONGEST_SENTENCE, 2), np.int32), np.zeros((2, LONGEST_SENTENCE), np.float32)
         ours, theirs = (side.words for side in self._sides)
-        scratch = heads, entries, best, merits
-        _link_cells(*cells, ours, theirs, surprises, *self._links.known, self._foreign, *scratch, sums, partners)
+        known, foreign = self._links.known, self._foreign
+        _link_cells(*cells, ours, theirs, surprises, *known, foreign, heads, entries, best, merits, sums, partners)
         return sums
 
     def _lengths(self, here: Features, there: Features) -> Features:
