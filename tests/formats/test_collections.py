@@ -79,7 +79,7 @@ def test_a_sheet_too_wide_to_hold_does_not_end_the_process(tmp_path, read):
         sheet = book.add_worksheet()
         sheet.write(0, 0, "text")
         sheet.write(1_048_575, 16_383, "far")
-    with pytest.raises(InputError, match="limit|memory"):
+    with pytest.raises(InputError, match=r"limit|memory"):
         read(tmp_path / "a.xlsx")
 
 

@@ -42,7 +42,7 @@ def files_below(root: Path) -> tuple[dict[str, Path], list[Skipped]]:
             continue
         for entry in (entry for entry in entries if not is_hidden(entry.name)):
             name, path = prefix + printable_name(entry.name), folder / entry.name
-            if os.path.isfile(path):  # noqa: PTH113 (never raises)
+            if entry.is_file(follow_symlinks=False) or os.path.isfile(path):  # noqa: PTH113 (never raises)
                 files[name] = path
             elif os.path.isdir(path):  # noqa: PTH112
                 (links if entry.is_symlink() else folders).append((path, f"{name}/"))

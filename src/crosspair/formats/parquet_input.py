@@ -1,6 +1,6 @@
 """The rows of a Parquet file, as a stream.
 
-Polars can panic or abort on a damaged file, so this module also runs as a process, which turns the file into JSON lines.
+Polars can panic or abort on a damaged file, so this module also runs as a process that turns one into JSON lines.
 """
 
 import io

@@ -1,9 +1,11 @@
 """The extraction process: answers batches of requests until its input closes."""
 
 import faulthandler
+import math
 import os
 import signal
 import sys
+import time
 from importlib import import_module
 
 from crosspair.errors import InputError
@@ -12,6 +14,8 @@ from crosspair.formats.limits import MEGABYTE, Limits, check_document_size, read
 
 _LEAST_MEMORY = 1536 * MEGABYTE
 _MEMORY_PER_BYTE = 6
+_GRACE_SECONDS = 0.05  # winding the watchdog for each document would cost as much as reading a small one
+_YEAR = 365 * 24 * 3600
 
 
 def main() -> None:
@@ -23,10 +27,13 @@ def main() -> None:
         limits = Limits(*values)
         _limit_memory(max(_LEAST_MEMORY, _MEMORY_PER_BYTE * limits.document_bytes))
         batch = [receive(requests) for _ in range(count)]
+        wound = -math.inf
         with reading(**limits._asdict()):
             for (kind, encoding), data in filter(None, batch):
-                # This watchdog needs neither the interpreter nor a living parent.
-                faulthandler.dump_traceback_later(limits.max_seconds, exit=True)
+                if time.monotonic() > wound + _GRACE_SECONDS:
+                    # This watchdog needs neither the interpreter nor a living parent.
+                    faulthandler.dump_traceback_later(min(limits.max_seconds + _GRACE_SECONDS, _YEAR), exit=True)
+                    wound = time.monotonic()
                 send(answers, *_answer(kind, encoding, data))
                 answers.flush()
         faulthandler.cancel_dump_traceback_later()

@@ -3,6 +3,7 @@
 Only what a page itself marks as navigation or furniture is removed, and never the greater part of its prose.
 """
 
+import math
 import re
 from functools import lru_cache
 from typing import Any
@@ -39,6 +40,7 @@ _FURNITURE_NAMES = re.compile(
 )
 _HEADINGS = ("h1", "h2", "h3", "h4")
 _NOTICE_SIZE = 400
+_SURELY_SMALL = 0.02  # of all the page's text, links too
 _MAIN_SHARE = 0.25  # of the page's text, for a part that says it is the main one to be believed
 
 
@@ -77,9 +79,11 @@ def _main_part(root: Any) -> Any:
     if len(mains) == 1 and _prose(mains[0]) >= _MAIN_SHARE * _prose(root):
         root = mains[0]
     # A wrapper may be named after the menu that it also holds.
-    most = _prose(root) / 2 if furniture else 0
-    for element in [element for element in furniture if _prose(element) <= most]:
-        element.clear(keep_tail=True)
+    sizes = list(map(_prose, furniture))
+    most = _prose(root) / 2 if any(sizes) and max(sizes) > _SURELY_SMALL * _size(root) else math.inf
+    for element, size in zip(furniture, sizes, strict=True):
+        if size <= most:
+            element.clear(keep_tail=True)
     return root
 
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import compress, count, pairwise
-from operator import add, eq
+from operator import add, eq, ge
 from typing import NamedTuple
 
 _LETTERS = "\u05d0-\u05f4\u0620-\u064a\u066e-\u06d5\u06ee\u06ef\u06fa-\u08c9\ufb1d-\ufdff\ufe70-\ufefc"
@@ -13,8 +13,9 @@ _OTHER_LETTER = f"[^\\W\\d_{_LETTERS}]"
 BLANK = "\x1f"  # white space that is no space: it holds the place of a character that was taken out
 RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}]")
 
-_WORD = re.compile(f"[{_LETTERS}]+")
-_OTHER_WORD = re.compile(f"{_OTHER_LETTER}+")
+_ONLY_WORDS = re.compile(f"(?:[{_LETTERS}\u200c]++،? ?)++")
+_OTHER = re.compile(_OTHER_LETTER)
+_SAMPLE = 300
 # PDFium has the order right within a run of these letters, and within a word of others.
 _PIECE = re.compile(f"[{_LETTERS}][{_LETTERS}\u200c\u200d]*|{_OTHER_LETTER}+|\\S[\u0300-\u036f]*")
 _LIGATURE_IN_ORDER = re.compile("ل[اأإآ]|ا?لله|ریال")  # these have code points of their own, which PDFium spells out
@@ -53,14 +54,18 @@ _KINDS = _Kinds()
 
 def is_right_to_left(text: str) -> bool:
     """Technical prose may be half foreign words, while foreign prose quotes only a few of these."""
-    return 2 * len(_WORD.findall(text)) > len(_OTHER_WORD.findall(text))
+    sample = text[:: 1 + len(text) // _SAMPLE]
+    return 2 * len(RIGHT_TO_LEFT.findall(sample)) > len(_OTHER.findall(sample))
 
 
 def in_reading_order(glyphs: Glyphs, height: float, on_such_page: bool) -> str:
     line = glyphs.text
     if not RIGHT_TO_LEFT.search(line) and not (on_such_page and _ends_on_the_left(line, glyphs.lefts)):
         return " ".join(line.replace(BLANK, "").split())
-    pieces = _from_the_right(glyphs._replace(text=_with_ligatures_turned(*glyphs[:3])), height)
+    line = _with_ligatures_turned(*glyphs[:3])
+    if not glyphs.followers and _ONLY_WORDS.fullmatch(line) and _runs_leftwards(glyphs):
+        return line
+    pieces = _from_the_right(glyphs._replace(text=line), height)
     runs = _FORWARD_RUN
     if not on_such_page and not is_right_to_left(line):
         pieces.reverse()
@@ -68,6 +73,11 @@ def in_reading_order(glyphs: Glyphs, height: float, on_such_page: bool) -> str:
     for run in runs.finditer("".join([_KINDS[piece[0]] for piece in pieces])):
         pieces[run.start() : run.end()] = pieces[run.start() : run.end()][::-1]
     return _with_brackets_facing("".join(pieces))
+
+
+def _runs_leftwards(glyphs: Glyphs) -> bool:
+    edges = list(compress(glyphs.rights, map(str.isalpha, glyphs.text)))
+    return all(map(ge, edges, edges[1:]))
 
 
 def _ends_on_the_left(line: str, lefts: Sequence[float]) -> bool:
@@ -92,8 +102,8 @@ def _with_ligatures_turned(line: str, lefts: Sequence[float], rights: Sequence[f
 def _from_the_right(glyphs: Glyphs, height: float) -> list[str]:
     """The line's words, spaces and other characters."""
     line, lefts, rights, followers = glyphs
-    spans = [piece.span() for piece in _PIECE.finditer(line)]
-    texts = _PIECE.findall(line)
+    found = list(_PIECE.finditer(line))
+    spans, texts = list(map(re.Match.span, found)), list(map(re.Match.group, found))
     for at, following in sorted(followers.items(), reverse=True):
         piece = bisect_right(spans, (at, len(line))) - 1
         cut = at + 1 - spans[piece][0]
