@@ -50,6 +50,7 @@ def test_the_twelve_features_match_a_plain_computation():
     tables = (chance.random((2, 30, 30)) * (chance.random((30, 30)) < 0.2)).astype(np.float32)
     entries = np.nonzero(tables[0])
     lexicon = Lexicon([""] * 30, [""] * 30, *entries, tables[1][entries], tables[0][entries])
+    tables[:, (tables[0] == 0) & np.eye(30, dtype=bool)] = 0.7
     rows = [[chance.permutation(30)[: chance.integers(1, 12)].tolist() for _ in range(40)] for _ in range(2)]
     source, target = map(ragged, rows)
     words = Words(np.arange(30, dtype=np.int32), chance.integers(1, 9, 30), np.arange(30) < 3)
@@ -65,7 +66,7 @@ def test_a_noisy_bitext_does_not_vouch_for_its_own_wrong_pairs(languages):
     odd = [(right[0][0], ""), (right[1][0], right[1][0]), ("?", "!")]
     scores = np.array([row.score for row in score_bitext(right + wrong + odd)])
     assert (scores[:800] > 0.5).mean() > 0.97 and (scores[800:1000] > 0.5).mean() < 0.05
-    assert (scores[1000:] < 0.1).all()
+    assert (scores[1000:] < 0.3).all()
     assert [row.score for row in score_bitext(right + wrong + odd, threads=1)] == scores.tolist()
 
 

@@ -25,6 +25,7 @@ NAMES = (
 )
 
 EXPLAINED = 0.8  # the weight of Model 1 against a word's chance rate
+SAME_WORD = 0.7  # the probability that a word translates itself, where the table does not say
 TRANSLATED = 0.05  # the probability from which a word counts as translated
 
 
@@ -142,15 +143,19 @@ def _compare(table: Sparse, backward: Floats, source: Evidence, target: Evidence
                     half = size >> 1
                     entry += half * (table.columns[np.uint64(entry + half)] <= translation)
                     size -= half
-                if entry == stop or table.columns[entry] != translation:
+                if entry < stop and table.columns[entry] == translation:
+                    onward, back = table.weights[entry], backward[entry]
+                elif translation == word:  # so that a copy made for training looks like a real one
+                    onward = back = np.float32(SAME_WORD)
+                else:
                     continue
                 nearness = 1 / (1 + TENSION * abs(place - (other - first + 0.5) / count))
-                source.total[token] += backward[entry]
-                target.total[other] += table.weights[entry]
-                if backward[entry] * nearness > source.best[token]:
-                    source.best[token], source.link[token] = backward[entry] * nearness, other
-                if table.weights[entry] * nearness > target.best[other]:
-                    target.best[other], target.link[other] = table.weights[entry] * nearness, token
+                source.total[token] += back
+                target.total[other] += onward
+                if back * nearness > source.best[token]:
+                    source.best[token], source.link[token] = back * nearness, other
+                if onward * nearness > target.best[other]:
+                    target.best[other], target.link[other] = onward * nearness, token
 
 
 @kernel
