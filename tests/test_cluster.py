@@ -59,6 +59,14 @@ def test_an_index_is_the_same(dask, folders, tmp_path):
     assert list(spread.search("élections présidentielles")) == list(local.search("élections présidentielles"))
 
 
+def test_reuse_is_the_same(dask, news):
+    suspicious = {"thesis": " ".join(news("fr")[300:330] + news("fr")[20:32])}
+    sources = {str(at): " ".join(news("en")[at : at + 50]) for at in range(0, 200, 50)}
+    spread = crosspair.detect_reuse(suspicious, sources, scheduler=dask.scheduler_address)
+    assert len(spread) == 1
+    assert list(spread) == list(crosspair.detect_reuse(suspicious, sources))
+
+
 def test_a_killed_worker_changes_nothing(dask, folders):
     killed = []
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from crosspair.lexicon.learning import learn_lexicon as learn_lexicon
     from crosspair.lexicon.lexicon import Lexicon as Lexicon
     from crosspair.pipeline.job import align as align
+    from crosspair.report.reuse import write_reuse_report as write_reuse_report
     from crosspair.results import Table as Table
     from crosspair.reuse.detect import detect_reuse as detect_reuse
     from crosspair.search.index import Index as Index
@@ -43,6 +44,7 @@ _HOMES = {
     "learn_lexicon": "lexicon.learning",
     "Lexicon": "lexicon.lexicon",
     "align": "pipeline.job",
+    "write_reuse_report": "report.reuse",
     "Table": "results",
     "detect_reuse": "reuse.detect",
     "Index": "search.index",

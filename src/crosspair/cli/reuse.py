@@ -49,6 +49,7 @@ def detect(
     vectors: options.Vectors = None,
     encoder: options.Encoder = None,
     threads: options.Threads = None,
+    scheduler: options.Scheduler = None,
     quiet: options.Quiet = False,
 ) -> None:
     """Find the passages of a document that are translated or copied from sources."""
@@ -74,6 +75,7 @@ def detect(
             id_field=id_field,
             encoding=encoding,
             threads=threads,
+            scheduler=scheduler,
             progress=progress,
         )
         for path in output or []:

@@ -63,7 +63,7 @@ class Retriever:
             hits = self._index.top_k(self._queries[part] @ weights, _HITS, self._budget)
             return hits._replace(queries=hits.queries + part.start)
 
-        hits = Hits.join(workers.map(search, slices(self._queries.shape[0], _QUERIES_PER_STEP), "Searching"))
+        hits = Hits.join(workers.spread(search, slices(self._queries.shape[0], _QUERIES_PER_STEP), "Searching"))
         return Cells.of(hits.queries.astype(np.int64) << 32 | hits.documents)
 
 

@@ -2,6 +2,7 @@
 
 import logging
 
+from crosspair.cluster import open_workers
 from crosspair.errors import InputError
 from crosspair.formats.records import ReadOptions
 from crosspair.inputs import Documents, load_corpus
@@ -36,6 +37,7 @@ def detect_reuse(
     id_field: str | None = None,
     encoding: str | None = None,
     threads: int | None = None,
+    scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> ReuseFindings:
     """Find the passages of suspicious documents that are translated or copied from sources.
@@ -45,21 +47,22 @@ def detect_reuse(
     """
     if not 0 <= min_score <= 1:
         raise InputError(f"--min-score must lie between 0 and 1, not {min_score}.")
-    workers, options = Workers(threads, progress), ReadOptions(text_field, id_field, encoding)
-    resources = Resources(lexicon, vectors, encoder, encoding=encoding, workers=workers)
-    if isinstance(index_or_documents(suspicious), SavedIndex):
-        raise InputError(f"{suspicious} is an index. Name the documents to check first, and the index second.")
-    original = load_corpus(suspicious, "suspicious", options, suspicious_lang, workers)
-    origins: Sources
-    if isinstance(opened := index_or_documents(sources), SavedIndex):
-        from crosspair.reuse.shortlist import IndexedSources
-        from crosspair.search.word_search import Evidence
+    options = ReadOptions(text_field, id_field, encoding)
+    with open_workers(threads, progress, scheduler) as workers:
+        resources = Resources(lexicon, vectors, encoder, encoding=encoding, workers=workers)
+        if isinstance(index_or_documents(suspicious), SavedIndex):
+            raise InputError(f"{suspicious} is an index. Name the documents to check first, and the index second.")
+        original = load_corpus(suspicious, "suspicious", options, suspicious_lang, workers)
+        origins: Sources
+        if isinstance(opened := index_or_documents(sources), SavedIndex):
+            from crosspair.reuse.shortlist import IndexedSources
+            from crosspair.search.word_search import Evidence
 
-        origins = IndexedSources(opened, Evidence(lexicon, vectors, encoder, encoding), sources_lang, workers)
-    else:
-        corpus = load_corpus(opened, "source", options, sources_lang, workers)
-        origins = DocumentSources(resources, corpus, sources_lang, workers)
-    result = _detect(original, suspicious_lang, origins, min_score, workers)
+            origins = IndexedSources(opened, Evidence(lexicon, vectors, encoder, encoding), sources_lang, workers)
+        else:
+            corpus = load_corpus(opened, "source", options, sources_lang, workers)
+            origins = DocumentSources(resources, corpus, sources_lang, workers)
+        result = _detect(original, suspicious_lang, origins, min_score, workers)
     if result.caveat:
         logger.warning("%s", result.caveat)
     return result

@@ -119,7 +119,7 @@ class Engine:
         def weigh(part: slice) -> Floats:
             return self.judge("cells", comparer.features(cells.take(part)))
 
-        evidence = np.concatenate(self.workers.map(weigh, slices(len(cells.rows), _CELLS_PER_STEP), "Comparing"))
+        evidence = np.concatenate([*self.workers.spread(weigh, slices(len(cells.rows), _CELLS_PER_STEP), "Comparing")])
         exempt = self.exempt[0][cells.rows] | self.exempt[1][cells.columns]
         return np.where(exempt, np.minimum(evidence, _EXEMPT), evidence)
 
