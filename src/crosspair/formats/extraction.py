@@ -11,7 +11,7 @@ from typing import IO, NamedTuple, cast
 
 from crosspair.errors import CrosspairError, InputError
 from crosspair.formats.extractors.messages import receive, send
-from crosspair.formats.limits import current_limits
+from crosspair.formats.limits import current_limits, current_reading
 from crosspair.text.document import Document, Skipped
 from crosspair.workers import Workers
 
@@ -86,7 +86,7 @@ class _Process:
     def extract(self, batch: Sequence[Pending]) -> Iterator[Document | Skipped]:
         """The results, up to and including the document that ends the process."""
         limits = current_limits()
-        with suppress(BrokenPipeError):  # shows below, as a missing answer
+        with suppress(OSError, ValueError):  # shows below, as a missing answer
             send(self._requests, (tuple(limits), len(batch)))
             for pending in batch:
                 send(self._requests, (pending.kind, pending.encoding), pending.data)
@@ -120,7 +120,8 @@ class _Processes:
     def __init__(self) -> None:
         self._idle: list[_Process] = []
         self._started: set[_Process] = set()
-        self._closed = False
+        self._closed, self._reading = False, current_reading()
+        self._reading.stoppers.add(self.close)
 
     def extract(self, batch: Sequence[Item]) -> list[Document | Skipped]:
         pending = [item for item in batch if isinstance(item, Pending)]
@@ -135,6 +136,7 @@ class _Processes:
 
     def close(self) -> None:
         self._closed = True
+        self._reading.stoppers.discard(self.close)
         for process in list(self._started):
             process.close()
 
@@ -142,7 +144,7 @@ class _Processes:
         with suppress(IndexError):
             return self._idle.pop()
         self._started.add(process := _Process())
-        if self._closed:
+        if self._closed or self._reading.ended:
             process.close()
             raise CrosspairError("Reading was stopped.")
         return process

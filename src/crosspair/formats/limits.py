@@ -1,7 +1,7 @@
 """The limits on what is read, and whether a skipped input ends the run."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -40,7 +40,9 @@ class Reading:
     limits: Limits = DEFAULTS
     strict: bool = False
     skipped: list[SkippedInput] | None = None
-    ended: bool = field(default=False, init=False)  # tells threads that outlive the block to stop
+    # Threads may outlive the block, after an interrupt or an error on the other side. These stop them.
+    ended: bool = field(default=False, init=False)
+    stoppers: set[Callable[[], None]] = field(default_factory=set, init=False)
 
 
 _readings = [Reading()]
@@ -70,6 +72,8 @@ def reading(
         yield skipped
     finally:
         own.ended = True
+        for stop in list(own.stoppers):
+            stop()
         _readings[:] = [other for other in _readings if other is not own]
         skipped.sort(key=lambda item: item.role)  # collections are read side by side, and end in any order
 

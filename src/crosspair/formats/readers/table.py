@@ -43,5 +43,5 @@ def _records(path: File, name: str, options: ReadOptions) -> Iterator[Record | S
                 f"{path}:{line}", f"has {len(cells)} cells under {width} headings; quote text with separators"
             )
         elif cells != header:  # files joined with `cat` repeat it
-            record = dict(zip(header, cells + [""] * (width - len(cells)), strict=False))
+            record = dict(zip(header, cells, strict=False))
             yield f"{path}:{line}", f"{name}:{number}", record
