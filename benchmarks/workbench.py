@@ -29,12 +29,12 @@ from crosspair.terms.glossary import GlossaryEntry
 
 REPEATS = 12
 
-# From the key's event to the frame after the answer has been drawn.
+# From the key's event to the frame after the answer has been drawn; null if the key did nothing.
 PRESS = """async (key) => {
   const desk = document.getElementById("desk"), before = desk.firstElementChild, start = performance.now();
   const idle = new Promise((done) => new MutationObserver(() => desk.ariaBusy === "false" && done())
     .observe(desk, { attributes: true }));
-  document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  if (document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }))) return null;
   await idle;
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   return desk.firstElementChild === before ? null : performance.now() - start;
@@ -79,7 +79,7 @@ def opening(page: Page, address: str) -> float:
 def review(page: Page, job: str, times: dict[str, list[float]]) -> None:
     lists = {
         "documents": {"r": "Reject documents", "u": "Undo that"},
-        "sentences": {"a": "Accept a sentence pair", "r": "Reject a sentence pair"},
+        "sentences": {"a": "Accept a sentence pair", "r": "Reject a sentence pair", "A": "Accept a page"},
         "sentences&show=order": {"m": "Merge", "2": "Move a sentence", "l": "Realign", "u": "Undo that in the text"},
     }
     for kind, keys in lists.items():
@@ -92,6 +92,22 @@ def review(page: Page, job: str, times: dict[str, list[float]]) -> None:
             if "m" in keys:  # back to the rows as they were
                 page.evaluate(PRESS, "u")
                 page.evaluate(PRESS, "u")
+
+
+def requests(page: Page, job: str, times: dict[str, list[float]]) -> None:
+    """What has no single key is timed to the server's answer."""
+    for number in range(REPEATS):
+        action = {"name": "threshold", "kind": "documents", "value": 50 + 4 * number, "revision": 1 << 40}
+        start = time.perf_counter()
+        assert page.request.post(f"{job}/actions?kind=sentences", data=action).ok
+        times["Move the threshold"].append(1000 * (time.perf_counter() - start))
+    start = time.perf_counter()
+    page.request.get(f"{job}?kind=sentences&find=nowhere+at+all")
+    times["Find text that is in no pair"].append(1000 * (time.perf_counter() - start))
+    page.request.post(f"{job}/actions", data=action | {"value": 50})
+    for text in ("1999", "20", "e"):
+        opening(page, f"{job}?kind=sentences&find={text}")
+        times["Accept in a list of finds"] += [page.evaluate(PRESS, "a") for _ in range(4)]
 
 
 def main() -> None:
@@ -113,6 +129,7 @@ def main() -> None:
                 times[occasion].append(opening(page, address))
                 if "restart" in occasion:
                     review(page, address.partition("?")[0], times)
+                    requests(page, address.partition("?")[0], times)
     print("| Step | Median, ms | Slowest, ms |\n|---|---|---|")
     for step, taken in times.items():
         print(f"| {step} | {statistics.median(taken):,.0f} | {max(taken):,.0f} |")

@@ -8,6 +8,7 @@ from python_calamine import CalamineWorkbook
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
+DRAGGED = "([name, text]) => { const held = new DataTransfer(); held.items.add(new File([text], name)); return held }"
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -60,7 +61,7 @@ def memory(page):
 
 def sheet(page, name):
     with download(page, name).open("rb") as stream:
-        return CalamineWorkbook.from_filelike(stream, load_merged_cells=False).get_sheet_by_index(0).to_python()[1:]
+        return CalamineWorkbook.from_filelike(stream).get_sheet_by_index(0, load_merged_cells=False).to_python()[1:]
 
 
 def test_documents_to_memory(page, example):
@@ -129,7 +130,10 @@ def test_two_texts_by_keyboard_alone(page, example):
 
 
 def test_term_lists(page, example):
-    start(page, "Match two term lists", None, source=example / "terms.fr.txt")
+    start(page, "Match two term lists", None)
+    dragged = page.evaluate_handle(DRAGGED, ["terms.txt", (example / "terms.fr.txt").read_text("utf-8")])
+    page.locator("[data-slot=source]").dispatch_event("drop", {"dataTransfer": dragged})
+    expect(page.locator("[data-slot=source]")).to_contain_text("terms.txt")
     page.get_by_label("Pasted target terms").fill((example / "terms.en.txt").read_text("utf-8"))
     submit(page)
     choose(page, "chargeur")
@@ -259,3 +263,9 @@ def test_bad_uploads_get_a_clear_message(page, example):
     target.set_input_files(text_file("broken.pdf", b"%PDF-1.7\n\x00\x01\x02"))
     submit(page, "text=could not finish")
     expect(page.get_by_role("alert")).to_have_text(re.compile(r"^broken\.pdf: "))
+    go(page, "Try again")
+    page.locator("[data-slot=target]").get_by_role("button", name="Remove").click()
+    page.get_by_role("button", name="Start").click()
+    expect(page.get_by_role("alert")).to_have_text("Add a file under “Target text”.")
+    page.get_by_label("Pasted target text").fill((example / "en" / "brakes.txt").read_text("utf-8"))
+    submit(page)

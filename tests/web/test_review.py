@@ -102,6 +102,18 @@ def test_pages_list_every_row_once_with_the_doubtful_first(tmp_path):
             assert len(listing(review, Place(kind="sentences", find=find)).rows) == found
 
 
+def test_finding_follows_edits(tmp_path):
+    path = new_review(tmp_path, 9)
+    for name, fields, found in (
+        ("clear", {}, 0),
+        ("edit", {"source": "Le guidon", "target": "Bar"}, 1),
+        ("undo", {}, 0),
+    ):
+        act(path, name, rows=[4], **fields)
+        with open_review(path) as review:
+            assert len(listing(review, Place(kind="sentences", find="guidon")).rows) == found
+
+
 def test_words_are_marked_only_within_their_pair():
     pairs = [("La pédale de 15 mm", "The 15 mm pedal"), ("Une batterie", "A pedal"), ("", "A battery")]
     marks = matching_words(pairs, lambda _: Lexicon.empty())

@@ -24,6 +24,7 @@ _TO_SCORE = {"pairs": "documents.tsv", "terms": "glossary.tsv", "reuse": "passag
 class Start(BaseModel):
     options: dict[str, str] = {}
     earlier: str = ""  # a job whose files stand in for those that are not given
+    kept: list[str] = []  # the slots for which they do
     reviewed: str = ""  # a job whose result is to be scored
 
 
@@ -77,8 +78,12 @@ def start(bench: TheBench, project: AnyProject, given: Start) -> dict[str, str]:
         project.record.options[option.name] = checked_language(value) if option.control == "language" else value
     if given.reviewed and not project.given("result"):
         _take_result(bench, project, given.reviewed)
-    for slot in job.slots if given.earlier else ():
-        if not project.given(slot.name) and (path := bench.workspace[given.earlier].given(slot.name)):
+    for slot in job.slots:
+        if (
+            slot.name in given.kept
+            and not project.given(slot.name)
+            and (path := bench.workspace[given.earlier].given(slot.name))
+        ):
             for file in path.iterdir() if path.name == slot.name and path.is_dir() else [path]:
                 project.take(slot.name, file)
     check_files(project)

@@ -1,6 +1,8 @@
 """Which rows a page shows. Nothing here reads more of a large result than an index."""
 
 from collections import Counter
+from functools import lru_cache
+from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 from urllib.parse import urlencode
 
@@ -8,9 +10,10 @@ from pydantic import BaseModel, Field
 
 from crosspair.web.review import Review
 from crosspair.web.rows import Kind, Row
-from crosspair.web.schema import ACCEPTED, ALONE, REJECTED, SUREST
+from crosspair.web.schema import ACCEPTED, ALONE, REJECTED, SUREST, connect
 
 PAGE = 25
+_FEW = 2000
 PARENTS: dict[Kind, Kind] = {"sentences": "documents", "passages": "checked", "hits": "queries"}
 
 Show = Literal["open", "below", "accepted", "rejected", "alone", "order"]
@@ -69,6 +72,10 @@ def listing(review: Review, place: Place) -> Listing:
     if place.find:
         condition += " AND (source GLOB ? OR target GLOB ?)"
         values += [containing(place.find)] * 2
+        if (few := _few_holding(review.path, kind, place.find)) is not None:
+            among = "SELECT value FROM json_each(?) UNION SELECT id FROM rows WHERE revision > 0"
+            condition = f"+{condition} AND id IN ({among})"  # the plus turns SQLite from the index of the whole list
+            values.append(few)
     else:
         total = counts(review, kind)[show]
         page = min(page, max(total - 1, 0) // PAGE)
@@ -85,6 +92,15 @@ def containing(text: str) -> str:
         return f"[{''.join(sorted(cases))}]" if len(cases) > 1 or letter in "*?[" else letter
 
     return f"*{''.join(map(either_case, text))}*"
+
+
+@lru_cache(32)
+def _few_holding(path: Path, kind: Kind, text: str) -> str | None:
+    """The ids of the rows with a rare text, as JSON. Only the first page that finds it has to read every row."""
+    query = f"SELECT id FROM rows NOT INDEXED WHERE kind = ?1 AND (source GLOB ?2 OR target GLOB ?2) LIMIT {_FEW}"
+    with connect(path) as database:
+        ids = [id_ for (id_,) in database.execute(query, (kind, containing(text)))]
+    return str(ids) if len(ids) < _FEW else None
 
 
 def _ranges(review: Review, kind: Kind) -> dict[str, tuple[int, int]]:

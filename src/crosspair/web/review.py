@@ -36,8 +36,8 @@ class Outcome(NamedTuple):
 
 
 class Review:
-    def __init__(self, database: sqlite3.Connection, seen: int | None) -> None:
-        self.database = database
+    def __init__(self, path: Path, database: sqlite3.Connection, seen: int | None) -> None:
+        self.path, self.database = path, database
         saved = database.execute("SELECT name, value, revision FROM settings").fetchall()
         self.settings: dict[str, Any] = {name: orjson.loads(value) for name, value, _ in saved}
         self._revisions = {name: revision for name, _, revision in saved}
@@ -135,7 +135,7 @@ def open_review(path: Path, seen: int | None = None) -> Iterator[Review]:
     """A snapshot to read. With the revision that a page has `seen`, changes are on disk when the block has ended."""
     with connect(path) as database:
         database.execute("BEGIN" if seen is None else "BEGIN IMMEDIATE")
-        yield Review(database, seen)
+        yield Review(path, database, seen)
         database.execute("COMMIT")
 
 

@@ -86,7 +86,8 @@ def _title(project: Project) -> str:
     for slot in JOBS[project.record.job].slots:
         if slot.name != "lexicon" and (path := project.given(slot.name)):
             loose = path == project.inputs / slot.name
-            names.append(f"{len(project.files(slot.name)):,} files" if loose else path.name)
+            name = path.name if path.name.isascii() else f"\u2066{path.name}\u2069"  # keeps Persian in its place
+            names.append(f"{len(project.files(slot.name)):,} files" if loose else name)
     return " and ".join(names)
 
 

@@ -22,7 +22,9 @@ COLUMNS = ", ".join(Row._fields)
 
 _BATCH = 500
 
+# A draft needs no journal, and reaches the disk with the last statement of `_UPKEEP`.
 _TABLES = f"""
+PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -100000;
 PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE rows (
     id INTEGER PRIMARY KEY, kind TEXT, score REAL, status TEXT, parent INTEGER, position TEXT, revision INTEGER,
@@ -50,6 +52,7 @@ _COUNT_OUT = "UPDATE tallies SET count = count - 1 WHERE (kind, standing, gate) 
 _UPKEEP = f"""
 CREATE INDEX by_standing ON rows (kind, standing, score, id, gate);
 CREATE INDEX in_order ON rows (parent, position) WHERE parent > 0;
+CREATE INDEX changed ON rows (revision) WHERE revision > 0;
 CREATE INDEX by_source ON rows (source) WHERE parent = 0;
 CREATE INDEX by_target ON rows (target) WHERE parent = 0;
 INSERT INTO tallies SELECT kind, standing, gate, count(*) FROM rows INDEXED BY by_standing GROUP BY 1, 2, 3;
@@ -59,7 +62,7 @@ CREATE TRIGGER added AFTER INSERT ON rows BEGIN
 END;
 CREATE TRIGGER removed AFTER DELETE ON rows BEGIN {_COUNT_OUT}; END;
 CREATE TRIGGER gated AFTER UPDATE OF gate ON rows BEGIN {_COUNT_OUT}; {_COUNT_IN}; END;
-PRAGMA journal_mode = WAL;
+PRAGMA synchronous = FULL; PRAGMA journal_mode = WAL;
 """
 
 
@@ -68,7 +71,7 @@ def create_review(path: Path, findings: Findings) -> None:
     draft = path.with_suffix(".partial")
     draft.unlink(missing_ok=True)
     with _explained(), closing(sqlite3.connect(draft)) as database:
-        database.executescript("PRAGMA journal_mode = OFF; PRAGMA cache_size = -100000;" + _TABLES)
+        database.executescript(_TABLES)
         insert_rows(database, findings.rows)
         write_settings(database, {"revision": 0, "languages": [], "kinds": [], **findings.settings}, 0)
         for statement, batch in evidence_batches(findings.evidence):

@@ -30,10 +30,11 @@ function connect(slot) {
   function show(files) {
     chosen.set(slot, files);
     const what = files.size === 1 ? [...files.keys()][0] : `${files.size.toLocaleString("en")} files`;
-    label.textContent = files.size ? `\u2068${what}\u2069, ${readable(sizeOf([...files.values()]))}` : invitation;
-    slot.classList.toggle("filled", files.size > 0);
-    clear.hidden = !files.size;
-    slot.querySelector("textarea")?.toggleAttribute("hidden", files.size > 0);
+    const earlier = slot.dataset.kept && `As before: \u2068${slot.dataset.kept}\u2069`;
+    const held = files.size ? `\u2068${what}\u2069, ${readable(sizeOf([...files.values()]))}` : earlier;
+    label.textContent = held || invitation;
+    clear.hidden = !slot.classList.toggle("filled", Boolean(held));
+    slot.querySelector("textarea")?.toggleAttribute("hidden", Boolean(held));
   }
 
   function add(named) {
@@ -50,6 +51,7 @@ function connect(slot) {
 
   show(new Map());
   clear.addEventListener("click", () => {
+    slot.dataset.kept = "";
     show(new Map());
     slot.querySelector("input").focus();
   });
@@ -103,7 +105,9 @@ async function start(bar) {
       bar.value += one.file.size;
     }
     const { reviewed, ...options } = Object.fromEntries(new FormData(form));
-    location.href = (await send("POST", `${job}/start`, { options, reviewed, earlier: form.dataset.earlier })).url;
+    const kept = slots.filter((slot) => slot.dataset.kept).map((slot) => slot.dataset.slot);
+    await send("POST", `${job}/start`, { options, reviewed, kept, earlier: form.dataset.earlier });
+    location.href = job;
   } catch (error) {
     await fetch(job, { method: "DELETE" }).catch(() => {});
     throw error;

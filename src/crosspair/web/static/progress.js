@@ -14,7 +14,7 @@ async function follow(pause) {
   } catch (error) {
     stage.textContent = error.answer ? error.message : "The workbench does not answer. Is it still running?";
   }
-  setTimeout(follow, pause, Math.min(pause * 1.2, 500));
+  setTimeout(follow, pause, Math.min(pause * 1.05, 500));
 }
 
-follow(80);
+follow(40);

@@ -169,12 +169,15 @@ desk.addEventListener("input", ({ target }) => {
 
 // An arrow key changes the slider many times a second, and only where it comes to rest is worth a step of undo.
 let resting;
+let delay = 0;
+desk.addEventListener("keydown", () => (delay = 250));
+desk.addEventListener("pointerdown", () => (delay = 0));
 desk.addEventListener("change", ({ target }) => {
   if (target.id !== "threshold") return;
   clearTimeout(resting);
   if (target.value === target.defaultValue) return;
   const action = { name: "threshold", kind: target.dataset.kind, value: target.value };
-  resting = setTimeout(() => inTurn(() => act(action)), 250);
+  resting = setTimeout(() => inTurn(() => act(action)), delay);
 });
 
 // The browser's Back button may bring a page from before the latest decisions.
