@@ -61,7 +61,7 @@ class Engine:
         self.learner = Learner(source, target, seed, workers)
         self._partners = np.full(len(source), -1)  # in the pairs that the evidence was learned from
         self._overlap = 0.0
-        postings = max(1500, round(7 * len(target) ** 0.5))
+        postings = max(1500, round(41 * len(target) ** (1 / 3)))
         self._glance = Effort(postings, max(12, fewest), max(2, fewest), max(6, fewest))
         self._scrutiny = Effort(12 * postings, max(40, fewest), max(2, fewest), max(24, fewest))
 

@@ -22,14 +22,14 @@ class ShardedIndex:
         self._shards = [InvertedIndex.of(*(Sparse(*map(workers.keep, m)) for m in (s.rows, s.postings))) for s in built]
 
     def top_k(self, queries: csr_array, k: int, budget: int, ranges: Ints) -> Hits:
-        """As `InvertedIndex.top_k`. The shards that a query's range reaches share its budget."""
+        """As `InvertedIndex.top_k`. The shards that a query's range reaches share its budget, and twice its `k`."""
         asked = Sparse.of(queries)
         pools = []
         for part, shard in zip(self._parts, self._shards, strict=True):
             limits = ranges.clip(part.start, part.stop) - part.start
             share = (np.diff(limits) / np.maximum(np.diff(ranges), 1)).max(initial=0)
             if share or not pools:
-                documents, scores = shard.pool(asked, k, round(budget * share), limits)
+                documents, scores = shard.pool(asked, min(k, round(2 * k * share) + 1), round(budget * share), limits)
                 pools.append((documents + part.start, scores))
         documents, scores = (best[:, :k] for best in best_first(*map(np.hstack, zip(*pools, strict=True))))
         found = scores > 0
