@@ -124,10 +124,10 @@ def test_an_unreadable_file_names_the_cause(save, name, content, message):
         load_corpus(save(name, content), "source")
 
 
-def test_a_long_cell_is_read_and_a_row_with_too_many_is_not_cut(save, read):
-    texts, (skip,) = read(save("a.csv", f"id,text\n1,{'word ' * 50_000}end\n2,unquoted, with a comma\n"))
+def test_a_long_cell_is_read_and_rows_of_another_width_are_skipped(save, read):
+    texts, skips = read(save("a.csv", f"id,text\n1,{'word ' * 50_000}end\n2,unquoted, with a comma\nA footer\n"))
     assert len(texts["1"]) == 250_003
-    assert skip.place.endswith("a.csv:3")
+    assert [skip.place[-7:] for skip in skips] == ["a.csv:3", "a.csv:4"]
 
 
 def test_plain_tsv_keeps_its_quotation_marks(save):

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Container
+from pathlib import Path
 
 from crosspair.formats.files import File, format_of, open_bytes
+from crosspair.formats.streams import is_fifo, is_pipe
 
 _HEAD_BYTES = 4096
 _XML_START = rb"(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+)?"
@@ -29,6 +31,8 @@ def content_format(path: File, known: Container[str] = ()) -> str:
     extension = format_of(path)
     if extension in known:
         return extension
+    if isinstance(path, Path) and not is_pipe(path) and is_fifo(path):
+        return extension  # looking would use it up
     with open_bytes(path) as stream:
         return format_in(stream.read(_HEAD_BYTES)) or extension
 

@@ -56,9 +56,16 @@ _pipes: dict[object, _Pipe] = {}
 _opening = Lock()
 
 
+def is_fifo(path: Path) -> bool:
+    try:
+        return path.is_fifo()
+    except OSError:  # opening it will say what is wrong
+        return False
+
+
 def is_pipe(path: object) -> bool:
     """Standard input, which is `-`, or a shell's `<(...)`."""
-    return str(path) == "-" or (str(path).startswith(("/dev/fd/", "/dev/stdin")) and Path(str(path)).is_fifo())
+    return str(path) == "-" or (str(path).startswith(("/dev/fd/", "/dev/stdin")) and is_fifo(Path(str(path))))
 
 
 def open_path(path: Path) -> IO[bytes]:
