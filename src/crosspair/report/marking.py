@@ -15,7 +15,6 @@ from crosspair.text.tokenise import Tokens, tokenise
 Spans = list[tuple[int, int]]
 
 _SHORTEST_LATIN = 4  # letters; shorter words mostly match by accident, and crowd out the telling ones
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
 def matching_words(
@@ -38,12 +37,6 @@ def occurrences(text: str, phrases: Iterable[str]) -> Spans:
     """Where any of the phrases stands in a text, in whatever letter case."""
     wanted = sorted(filter(None, map(str.strip, phrases)), key=len, reverse=True)
     return [found.span() for found in re.finditer("|".join(map(re.escape, wanted)), text, re.I)] if wanted else []
-
-
-def direction_of(text: str) -> str:
-    """That of much of the text. A browser goes by the first letter, which in Persian is often that of a Latin name."""
-    sample = text[:2000]
-    return "rtl" if 4 * len(_RIGHT_TO_LEFT.findall(sample)) > sum(map(str.isalpha, sample)) else "ltr"
 
 
 def _answered(side: Tokens, other: Tokens, links: csr_array) -> list[Spans]:

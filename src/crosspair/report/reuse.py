@@ -1,12 +1,11 @@
 """The report of `crosspair reuse detect`: each passage beside its origin."""
 
 import os
-import unicodedata
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from crosspair.report.pages import write_page
+from crosspair.report.pages import direction_of, write_page
 from crosspair.reuse.passages import Excerpt
 from crosspair.reuse.result import CheckedDocument, ReuseFindings
 
@@ -24,7 +23,7 @@ class PassageView(NamedTuple):
 
     @property
     def directions(self) -> tuple[str, str]:
-        return _direction(self.suspicious.text), _direction(self.source.text)
+        return direction_of(self.suspicious.text), direction_of(self.source.text)
 
 
 class DocumentView(NamedTuple):
@@ -59,11 +58,6 @@ def reuse_view(findings: ReuseFindings) -> ReuseView:
 def write_reuse_report(findings: ReuseFindings, path: str | os.PathLike[str]) -> None:
     """Write one HTML file that needs no other, and prints well."""
     write_page(Path(path), "reuse.html", view=reuse_view(findings))
-
-
-def _direction(text: str) -> str:
-    classes = Counter(map(unicodedata.bidirectional, text[:2000]))
-    return "rtl" if classes["R"] + classes["AL"] > classes["L"] / 2 else "ltr"
 
 
 def _context(text: str, passage: Excerpt) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from crosspair.errors import InputError
-from crosspair.report.marking import direction_of
+from crosspair.report.pages import direction_of
 from crosspair.web import sentence_edits
 from crosspair.web.lists import PAGE, Number
 from crosspair.web.review import Change, Outcome, Review

@@ -6,8 +6,7 @@ from functools import cache
 from fastapi.responses import HTMLResponse
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 
-from crosspair.report.marking import direction_of
-from crosspair.report.pages import _CONTROL, environment
+from crosspair.report import pages
 from crosspair.web.catalogue import JOBS
 
 _OWN = PackageLoader("crosspair.web")
@@ -15,8 +14,10 @@ _OWN = PackageLoader("crosspair.web")
 
 @cache
 def _environment() -> Environment:
-    templates = environment().overlay(loader=ChoiceLoader([_OWN, PackageLoader("crosspair.report")]), auto_reload=False)
-    templates.globals = {**templates.globals, "jobs": JOBS, "direction_of": direction_of}
+    templates = pages.environment().overlay(
+        loader=ChoiceLoader([_OWN, PackageLoader("crosspair.report")]), auto_reload=False
+    )
+    templates.globals = {**templates.globals, "jobs": JOBS}
     templates.filters = {**templates.filters, "when": lambda at: time.strftime("%d %b %Y, %H:%M", time.localtime(at))}
     return templates
 
@@ -27,7 +28,7 @@ def compile_templates() -> None:
 
 
 def render(template: str, **values: object) -> str:
-    return _CONTROL.sub(" ", _environment().get_template(template).render(values))
+    return pages.render(_environment(), template, **values)
 
 
 def page(template: str, status: int = 200, **values: object) -> HTMLResponse:
