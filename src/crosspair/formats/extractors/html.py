@@ -72,9 +72,10 @@ def blocks_of(element: Any) -> str:
 def _main_part(root: Any) -> Any:
     mains, furniture = [], []
     for element in root.iter(*_CONTAINERS):
-        if element.tag == "main" or element.get("role") == "main":
+        tag, role = element.tag, element.get("role")
+        if tag == "main" or role == "main":
             mains.append(element)
-        elif _is_furniture(element):
+        elif tag == "nav" or role in _FURNITURE_ROLES or _is_furniture(element, tag):
             furniture.append(element)
     if len(mains) == 1 and _prose(mains[0]) >= _MAIN_SHARE * _prose(root):
         root = mains[0]
@@ -87,10 +88,7 @@ def _main_part(root: Any) -> Any:
     return root
 
 
-def _is_furniture(element: Any) -> bool:
-    tag = element.tag
-    if tag == "nav" or element.get("role") in _FURNITURE_ROLES:
-        return True
+def _is_furniture(element: Any, tag: str) -> bool:
     if tag in _FURNITURE_TAGS:
         # An article's own header, footer and asides hold its title and its notes, and so may the page's header.
         inside = next(element.iterancestors("article", "main", "section"), None) is not None

@@ -7,6 +7,8 @@ wherever they were drawn.
 import math
 import re
 from collections.abc import Iterator
+from itertools import repeat
+from operator import sub
 from typing import NamedTuple
 
 from crosspair.formats.extractors.pdf_page import BREAK_HYPHEN, Line, Page
@@ -67,7 +69,7 @@ def _attach(printed: list[_Printed], character: str, x: float, y: float) -> None
         return
     text, lefts, rights, followers = printed[min(near)[1]].glyphs
     if character in _JOINERS:
-        distances = [abs(left - x) for left in lefts]
+        distances = list(map(abs, map(sub, lefts, repeat(x))))
     else:  # from the nearer edge, and negative inside the letter
         distances = [max(left - x, x - right) for left, right in zip(lefts, rights, strict=True)]
     while text[at := distances.index(min(distances))].isspace():

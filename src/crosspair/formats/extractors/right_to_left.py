@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import compress, count, pairwise
-from operator import add, eq, ge
+from operator import add, eq, ge, itemgetter
 from typing import NamedTuple
 
 _LETTERS = "\u05d0-\u05f4\u0620-\u064a\u066e-\u06d5\u06ee\u06ef\u06fa-\u08c9\ufb1d-\ufdff\ufe70-\ufefc"
@@ -70,7 +70,7 @@ def in_reading_order(glyphs: Glyphs, height: float, on_such_page: bool) -> str:
     if not on_such_page and not is_right_to_left(line):
         pieces.reverse()
         runs = _BACKWARD_RUN
-    for run in runs.finditer("".join([_KINDS[piece[0]] for piece in pieces])):
+    for run in runs.finditer("".join(map(_KINDS.__getitem__, map(itemgetter(0), pieces)))):
         pieces[run.start() : run.end()] = pieces[run.start() : run.end()][::-1]
     return _with_brackets_facing("".join(pieces))
 
@@ -133,6 +133,8 @@ def _from_the_right(glyphs: Glyphs, height: float) -> list[str]:
 
 def _with_brackets_facing(line: str) -> str:
     """Some programs store a bracket's shape and some its meaning, so the spaces around it decide."""
+    if not _BRACKET.search(line):
+        return line
     depths = dict.fromkeys(_BRACKETS, 0)
 
     def facing(found: re.Match[str]) -> str:
