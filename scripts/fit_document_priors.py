@@ -95,7 +95,7 @@ def fit_encoder(pools: list[Pool], count: int, model: str, rng: random.Random) -
             features = second_opinion.encoder_features(*run.sides, run.last, chosen, resources.encoder, WORKERS)
             found = run.last.candidates.keep(chosen)
             examples.append(run.example(features, found.sources, found.targets, run.last.counts))
-    return fit_prior(examples, hidden=(), steps=1500, overlap_weight=0)
+    return fit_prior(examples, hidden=(), steps=500, overlap_weight=0)
 
 
 FITS = {

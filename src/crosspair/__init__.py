@@ -14,11 +14,14 @@ if TYPE_CHECKING:
     from crosspair.evaluation.search import evaluate_search as evaluate_search
     from crosspair.evaluation.sentences import evaluate_sentences as evaluate_sentences
     from crosspair.evaluation.terms import evaluate_terms as evaluate_terms
+    from crosspair.formats.limits import reading as reading
     from crosspair.lexicon.learning import learn_lexicon as learn_lexicon
     from crosspair.lexicon.lexicon import Lexicon as Lexicon
     from crosspair.pipeline.job import align as align
     from crosspair.report.reuse import write_reuse_report as write_reuse_report
     from crosspair.results import Table as Table
+    from crosspair.reuse.builder.build import build_reuse_corpus as build_reuse_corpus
+    from crosspair.reuse.builder.filtering import score_bitext as score_bitext
     from crosspair.reuse.detect import detect_reuse as detect_reuse
     from crosspair.search.index import Index as Index
     from crosspair.sentences.align import align_sentences as align_sentences
@@ -26,6 +29,7 @@ if TYPE_CHECKING:
     from crosspair.terms.align import align_terms as align_terms
     from crosspair.terms.extraction.extract import extract_terms as extract_terms
     from crosspair.text.document import Document as Document
+    from crosspair.text.persian import normalise_persian as normalise_persian
 
 __version__ = "0.1.0"
 
@@ -41,11 +45,14 @@ _HOMES = {
     "evaluate_search": "evaluation.search",
     "evaluate_sentences": "evaluation.sentences",
     "evaluate_terms": "evaluation.terms",
+    "reading": "formats.limits",
     "learn_lexicon": "lexicon.learning",
     "Lexicon": "lexicon.lexicon",
     "align": "pipeline.job",
     "write_reuse_report": "report.reuse",
     "Table": "results",
+    "build_reuse_corpus": "reuse.builder.build",
+    "score_bitext": "reuse.builder.filtering",
     "detect_reuse": "reuse.detect",
     "Index": "search.index",
     "align_sentences": "sentences.align",
@@ -53,6 +60,7 @@ _HOMES = {
     "align_terms": "terms.align",
     "extract_terms": "terms.extraction.extract",
     "Document": "text.document",
+    "normalise_persian": "text.persian",
 }
 __all__ = list(_HOMES)
 

@@ -59,12 +59,15 @@ def encoder_features(
     known = np.concatenate([one[side.pairs >= len(chosen)] for side, one in zip(probes, cosines, strict=True)])
     usual = (known.sum() + 5 * 0.85) / (len(known) + 5)
     scaled = ((one - unrelated) / max(usual - unrelated, 0.1) for one in cosines)
-    here, there = (_summary(side, one, len(chosen)) for side, one in zip(probes, scaled, strict=True))
+    here, there = (
+        _summary(side, one, _residue_cosines(side, encoder), len(chosen))
+        for side, one in zip(probes, scaled, strict=True)
+    )
 
     features = {
         "contested": logit(first.probabilities[chosen]),
         "alone": np.arcsinh(first.log_odds[chosen] / 4),
-        **{name: first.features[name][chosen] for name in ("learned", "paired", "length", "own_length")},
+        **{name: first.features[name][chosen] for name in ("paired", "length", "own_length")},
     }
     for name in here:
         features |= {
@@ -88,14 +91,27 @@ def _cosines(probes: tuple[Probes, Probes], encoder: "Encoder") -> tuple[list[Fl
     return cosines, min(float(vectors[0].mean(0) @ vectors[3].mean(0)), float(np.median(cosines[0])) - 0.1)
 
 
-def _summary(probes: Probes, scaled: Floats, count: int) -> Features:
+def _residue_cosines(probes: Probes, encoder: "Encoder") -> Floats:
+    """1 where a probe has no unexplained word, and 0 where it has some and its counterpart none."""
+    own, other = (encoder.embed(texts, _MOST_TOKENS) for texts in (probes.residues, probes.other_residues))
+    filled, matched = (np.array(list(map(bool, texts))) for texts in (probes.residues, probes.other_residues))
+    return np.where(filled, (own * other).sum(1) * matched, 1)
+
+
+def _summary(probes: Probes, scaled: Floats, residual: Floats, count: int) -> Features:
     worst = np.full(probes.pairs.max() + 1, np.inf)
     np.minimum.at(worst, probes.pairs, scaled)
     weights = np.sqrt(probes.tokens)
+    sizes = np.array([len(text.split()) for text in probes.residues])
+    residue_lost = np.maximum(0.8 - residual, 0) * sizes
     totals = {
         "worst": worst,
         "first": scaled[probes.opens > 0],
         "mean": np.bincount(probes.pairs, scaled * weights) / np.bincount(probes.pairs, weights),
+        "residue_first": residual[probes.opens > 0],
+        "residue_first_lost": np.log1p(residue_lost[probes.opens > 0]),
+        "residue_lost": np.log1p(np.bincount(probes.pairs, residue_lost)),
+        "residue_mended": np.log1p(np.bincount(probes.pairs, np.maximum(residual - 0.4, 0) * sizes)),
         "lost": np.log1p(np.bincount(probes.pairs, np.maximum(1 - scaled, 0) * probes.tokens)),
     }
     return {name: values[:count] for name, values in totals.items()}
