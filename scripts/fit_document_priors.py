@@ -57,7 +57,7 @@ def runs(tasks: list[Task], prior: Prior, resources: list[Resources]) -> Iterato
 
 
 def fit_translation(pools: list[Pool], count: int, model: str, rng: random.Random) -> Prior:
-    """The aligner learns from its own scores, so a first prior, fitted behind a rule of thumb, aligns the tasks."""
+    """The aligner learns from its own scores, so the shipped prior aligns the tasks. Delete it to start afresh."""
 
     def examples(tasks: list[Task], prior: Prior, resources: list[Resources]) -> list[Example]:
         return [
@@ -66,16 +66,19 @@ def fit_translation(pools: list[Pool], count: int, model: str, rng: random.Rando
             for seen, weight in ((run.first, 0.5), (run.last, 1.0))
         ]
 
-    first = examples([draw_task(pools, rng) for _ in range(count // 6)], RULE_OF_THUMB, [Resources()])
+    prior = Prior.load(engine.PRIOR) if engine.PRIOR.exists() else None
+    if prior is None:
+        first = examples([draw_task(pools, rng) for _ in range(count // 6)], RULE_OF_THUMB, [Resources()])
+        prior = fit_prior(first, steps=1200)
     tasks = [draw_task(pools, rng) for _ in range(count)]
-    tasks += [whole_task(pool, overlap, rng) for pool in pools if len(pool.pairs) > 700 for overlap in (0.05, 0.7)]
-    resources = [Resources(vectors=model), *[Resources()] * 4]
-    return fit_prior(examples(tasks, fit_prior(first, steps=1200), resources), steps=10 * count)
+    tasks += [whole_task(pool, share, rng) for pool in pools if len(pool.pairs) > 400 for share in (0.02, 0.05, 0.15, 0.7)]
+    return fit_prior(examples(tasks, prior, [Resources(vectors=model), *[Resources()] * 6]), steps=10 * count)
 
 
 def fit_comparable(pools: list[Pool], count: int, model: str, rng: random.Random, wary: bool = False) -> Prior:
     """For the wary prior, what translation tasks leave over shows the look-alikes that must not pair."""
     tasks = [draw_task(pools, rng) if wary and n % 2 == 0 else comparable_task(pools, rng) for n in range(count)]
+    tasks += [whole_task(pool, 0.05, rng) for pool in pools if wary and 400 < len(pool.pairs) < 5000]
     examples = []
     for run in runs(tasks, Prior.load(engine.PRIOR), [Resources(vectors=model), Resources(), Resources()]):
         left = Leftovers.of(*run.sides, run.last, run.ranges)
@@ -99,7 +102,7 @@ def fit_encoder(pools: list[Pool], count: int, model: str, rng: random.Random) -
 
 
 FITS = {
-    "translation": (fit_translation, 800, engine.PRIOR),
+    "translation": (fit_translation, 600, engine.PRIOR),
     "comparable": (fit_comparable, 150, scoring.PRIOR),
     "wary": (partial(fit_comparable, wary=True), 240, scoring.WARY_PRIOR),
     "encoder": (fit_encoder, 30, second_opinion.PRIOR),

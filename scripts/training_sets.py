@@ -1,6 +1,7 @@
 """Draws varied alignment tasks from real document sets, so that a prior meets every size, overlap and kind of mess."""
 
 import random
+from bisect import bisect
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -19,6 +20,7 @@ class Pool:
 
     family: str
     pairs: list[Pair]
+    strays: list[str]  # targets with no source, also in order
 
     @staticmethod
     def load(path: Path) -> "Pool":
@@ -29,11 +31,12 @@ class Pool:
                 for name in ("src.jsonl.gz", "tgt.jsonl.gz")
             )
             pairs = [(source[one], target[other]) for one, other in read_pairs(path / "gold.tsv")]
-            return Pool(path.name.partition("-")[0], sorted(pairs, key=lambda pair: pair[1]))
+            strays = sorted(set(target.values()) - {text for _, text in pairs})
+            return Pool(path.name.partition("-")[0], sorted(pairs, key=lambda pair: pair[1]), strays)
         files = path, path.with_name("en.txt"), path.with_name("doc_ids.txt")
         rows = zip(*(file.read_text("utf-8").splitlines() for file in files), strict=True)
         articles = (list(zip(*lines, strict=True)) for _, lines in groupby(rows, key=lambda row: row[2]))
-        return Pool("news", [("\n".join(source), "\n".join(target)) for source, target, _ in articles])
+        return Pool("news", [("\n".join(source), "\n".join(target)) for source, target, _ in articles], [])
 
 
 class Task(NamedTuple):
@@ -68,6 +71,9 @@ def draw_task(pools: list[Pool], rng: random.Random) -> Task:
         targets, kept = [target for _, target in rng.sample(strangers, min(size, len(strangers), 500))], 0
     elif rng.random() < 0.2:
         targets += [target for _, target in rng.sample(rest, min(len(rest), int(10 ** rng.uniform(1, 3.3))))]
+    elif pairs is pool.pairs and rng.random() < 0.4:
+        low, high = (bisect(pool.strays, edge(target for _, target in chosen)) for edge in (min, max))
+        targets += rng.sample(pool.strays[low:high], min(high - low, 4 * size, 4000))
     if rng.random() < 0.3:
         loss, affected = rng.uniform(0.03, 0.25), rng.uniform(0.1, 1)
         sources, targets = (
@@ -84,7 +90,7 @@ def whole_task(pool: Pool, overlap: float, rng: random.Random) -> Task:
     """As much of a set as is quick to align, with its large families of near-duplicates."""
     pairs = rng.sample(pool.pairs, len(pool.pairs))
     task = _with_overlap(pairs[:8000], overlap, 0.5)
-    return task._replace(targets=task.targets + [target for _, target in pairs[8000:]])
+    return task._replace(targets=task.targets + [target for _, target in pairs[8000:]] + pool.strays)
 
 
 def comparable_task(pools: list[Pool], rng: random.Random) -> Task:

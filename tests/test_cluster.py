@@ -7,6 +7,7 @@ import pytest
 
 import crosspair
 from crosspair import CrosspairError, cluster
+from crosspair.formats import folder_shards
 from crosspair.retrieval import sharded
 
 distributed = pytest.importorskip("distributed", reason="the 'cluster' extra is absent")
@@ -22,6 +23,7 @@ def dask():
 @pytest.fixture(autouse=True)
 def as_if_large(monkeypatch):
     monkeypatch.setattr(cluster, "SHARED_BYTES", 2000)
+    monkeypatch.setattr(folder_shards, "SHARD_BYTES", 1)
     monkeypatch.setattr(sharded, "SHARD_DOCUMENTS", 300)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
 from crosspair.errors import CrosspairError, InputError
+from crosspair.formats.folder_shards import Shard, read_shards
 from crosspair.formats.limits import current_reading
 from crosspair.formats.mixed import LABEL, split_by_language
 from crosspair.formats.readers import read_documents
@@ -43,9 +44,15 @@ def load_corpus(
         return documents
     workers = workers or Workers()
     skips = Skips(_name(documents, role), role)
-    blocks = workers.stream(
-        Block.build, batches(_read(documents, options or ReadOptions(), skips, workers)), f"Reading {role} documents"
-    )
+    options, stage = options or ReadOptions(), f"Reading {role} documents"
+    register = _Register(skips, LINE in options.other_fields)
+    if not isinstance(documents, str | os.PathLike):
+        blocks = workers.stream(Block.build, batches(register.admit(_in_memory(documents, role, options))), stage)
+    elif workers.remote and Path(documents).is_dir():
+        blocks = register.admit_shards(read_shards(Path(documents), options, workers, stage))
+    else:
+        items = read_documents(Path(documents), options, workers)
+        blocks = workers.stream(Block.build, batches(register.admit(items)), stage)
     corpus = Corpus(blocks, language, skips.unreadable)
     skips.settle(len(corpus), bool(corpus.words))
     return corpus
@@ -104,28 +111,41 @@ def _same_path(first: Documents, second: Documents) -> bool:
     return os.path.realpath(first) == os.path.realpath(second)
 
 
-def _read(documents: Documents, options: ReadOptions, skips: Skips, workers: Workers) -> Iterator[Document]:
-    if isinstance(documents, str | os.PathLike):
-        items = read_documents(Path(documents), options, workers)
-    else:
-        items = _in_memory(documents, skips.role, options)
-    places: dict[str, str] = {}
-    reading, numbered = current_reading(), LINE in options.other_fields
-    for item in items:
-        if reading.ended:
-            raise CrosspairError("Reading was stopped.")
-        if isinstance(item, Skipped):
-            skips.add(item)
-        elif item.id not in places:
-            places[item.id] = item.place
-            yield item._replace(fields={**item.fields, LINE: _line(item, len(places))}) if numbered else item
-        elif isinstance(item, Page):
-            skips.add(PassedOver(item.place, "a later capture of an address"))
-        else:
-            raise InputError(
-                f"{item.place}: the id {item.id!r} is already used at {places[item.id]}. "
-                "Make the ids distinct, or choose another field with --id-field."
-            )
+class _Register:
+    """Keeps a collection's ids distinct, and the account of what it skips."""
+
+    def __init__(self, skips: Skips, numbered: bool) -> None:
+        self._skips, self._numbered = skips, numbered
+        self._places: dict[str, str] = {}
+
+    def admit(self, items: Iterable[Document | Skipped]) -> Iterator[Document]:
+        reading, places = current_reading(), self._places
+        for item in items:
+            if reading.ended:
+                raise CrosspairError("Reading was stopped.")
+            if isinstance(item, Skipped):
+                self._skips.add(item)
+            elif item.id not in places:
+                places[item.id] = item.place
+                yield item._replace(fields={**item.fields, LINE: _line(item, len(places))}) if self._numbered else item
+            elif isinstance(item, Page):
+                self._skips.add(PassedOver(item.place, "a later capture of an address"))
+            else:
+                raise InputError(
+                    f"{item.place}: the id {item.id!r} is already used at {places[item.id]}. "
+                    "Make the ids distinct, or choose another field with --id-field."
+                )
+
+    def admit_shards(self, shards: Iterable[Shard]) -> Iterator[Block]:
+        for shard in shards:
+            for skipped in shard.skipped:
+                self._skips.add(skipped)
+            for block, documents in zip(shard.blocks, shard.documents, strict=True):
+                kept = list(self.admit(documents))
+                if len(kept) == len(documents):
+                    yield replace(block, fields=[document.fields for document in kept])
+                elif kept:
+                    yield Block.build([one._replace(text=block.text(block.ids.index(one.id))) for one in kept])
 
 
 def _line(document: Document, position: int) -> int:

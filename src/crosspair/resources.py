@@ -3,7 +3,6 @@
 import os
 import zlib
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -42,6 +41,7 @@ class Resources:
         self._encoding = checked_encoding(encoding)
         self._workers = workers or Workers()
         self._given = [_checked(item) for item in listed(lexicon)]
+        self._read: dict[object, list[tuple[str, Lexicon]]] = {}
         tables = [] if vectors is None else [Path(vectors) if Path(vectors).is_file() else model_folder(str(vectors))]
         self.encoder: Encoder | None = None
         if encoder is not None:
@@ -71,25 +71,30 @@ class Resources:
         from crosspair.lexicon.dictionaries import fit_to_text
         from crosspair.lexicon.neighbours import lexicon_from_vectors
 
-        fitted = [fit_to_text(lexicon, name, source, target) for name, lexicon in self._lexicons]
+        fitted = [fit_to_text(lexicon, name, source, target) for name, lexicon in self._lexicons(source, target)]
         return Lexicon.merge([*fitted, *(lexicon_from_vectors(table, source, target) for table in self._tables)])
 
     def dictionary_for(self, source: Corpus, target: Corpus) -> Lexicon:
         """Only the dictionaries and bitexts, from source to target, with the entries that the corpora lack too."""
         from crosspair.lexicon.dictionaries import facing
 
-        return Lexicon.merge([facing(lexicon, name, source, target) for name, lexicon in self._lexicons])
+        return Lexicon.merge(
+            [facing(lexicon, name, source, target) for name, lexicon in self._lexicons(source, target)]
+        )
 
-    @cached_property
-    def _lexicons(self) -> list[tuple[str, Lexicon]]:
+    def _lexicons(self, source: Corpus, target: Corpus) -> list[tuple[str, Lexicon]]:
         from crosspair.lexicon.dictionaries import read_lexicon
 
-        return [
-            (str(item), read_lexicon(item, self._encoding, self._workers))
-            if isinstance(item, Path)
-            else ("The lexicon", item)
-            for item in self._given
-        ]
+        # A termbase may hold many languages.
+        languages = (source.language, target.language) if self.files else (None, None)
+        if languages not in self._read:
+            self._read[languages] = [
+                (str(item), read_lexicon(item, self._encoding, self._workers, languages))
+                if isinstance(item, Path)
+                else ("The lexicon", item)
+                for item in self._given
+            ]
+        return self._read[languages]
 
 
 def listed(given: Lexicons | None) -> list[Name | Lexicon]:

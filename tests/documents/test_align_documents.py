@@ -132,6 +132,19 @@ def test_comparable_and_translated_documents_are_told_apart_in_a_mixture(documen
     assert evaluate_pairs([pair for pair in pairs if pair.kind == "comparable"], wiki[2]).f1 > 0.6
 
 
+def test_the_encoder_reads_only_doubtful_pairs_and_only_once(document_set, model, monkeypatch):
+    from crosspair.encoder.runtime import Runtime
+
+    read, embed = [], Runtime.embed
+    monkeypatch.setattr(Runtime, "embed", lambda self, texts, most: read.extend(texts) or embed(self, texts, most))
+    source, target, gold = document_set("snippets-zh")
+    assert evaluate_pairs(align_documents(source, target, encoder=model), gold).f1 > 0.98
+    first = len(read)
+    assert 0 < sum(map(len, read)) < sum(map(len, [*source.values(), *target.values()])) / 2
+    align_documents(source, target, encoder=model)
+    assert len(read) == first
+
+
 TEXTS = st.lists(st.text("ab1 \n中", max_size=12), min_size=1, max_size=7).map(lambda texts: [*texts, "b a"])
 
 

@@ -12,7 +12,6 @@ from crosspair.formats.models import model_folder
 from crosspair.resources import Resources
 from crosspair.text.corpus import Corpus
 
-MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 TEXTS = ["The cat sleeps.", "Le chat dort.", "", "Taxes rose again last year. " * 40, "The cat sleeps."]
 
 
@@ -28,11 +27,8 @@ def library():
 
 
 @pytest.fixture(scope="module")
-def minilm(library):
-    try:
-        return str(model_folder(MINILM, "modules.json"))
-    except InputError as error:
-        pytest.skip(str(error))
+def minilm(model):
+    return str(model_folder(model, "modules.json"))
 
 
 def tiny_model(folder, kind, pooling):

@@ -9,13 +9,10 @@ from lxml import html
 
 from crosspair.errors import InputError, OutputError
 from crosspair.evaluation.reuse import evaluate_reuse
-from crosspair.formats.models import model_folder
 from crosspair.formats.pan import read_cases
 from crosspair.report.reuse import write_reuse_report
 from crosspair.reuse.detect import detect_reuse
 from crosspair.search.index import Index
-
-MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 ENGLISH = [
     "In 1874 the engineer Helena Marlowe designed a hydraulic turbine for the textile factory at Bradford.",
@@ -236,14 +233,9 @@ def test_an_index_remembers_its_lexicon(planted, news, tmp_path, caplog):
     assert evaluate_reuse(result, gold)[0].plagdet > 0.8
 
 
-def test_an_encoder_finds_what_spelling_cannot(planted):
-    pytest.importorskip("sentence_transformers")
-    try:
-        model_folder(MINILM, "modules.json")
-    except InputError as error:
-        pytest.skip(str(error))
+def test_an_encoder_finds_what_spelling_cannot(planted, model):
     documents, sources, gold = planted("zh")
-    result = detect_reuse({id_: documents[id_] for id_ in ("d0", "d1", "d2", "d3")}, sources, encoder=MINILM)
+    result = detect_reuse({id_: documents[id_] for id_ in ("d0", "d1", "d2", "d3")}, sources, encoder=model)
     assert not result.caveat
     assert evaluate_reuse(result, gold[:2])[0].plagdet > 0.85
 

@@ -34,7 +34,6 @@ ENGLISH = [
 ]
 LINKS = [((0,), (0,)), ((1,), (1,)), ((2,), (2,)), ((3,), (3, 4)), ((4,), (5,)), ((5,), (6,))]
 LANGUAGES = {"src_lang": "de", "tgt_lang": "en"}
-MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 def links_of(alignment):
@@ -217,19 +216,14 @@ def test_a_dictionary_decides_what_length_cannot(tmp_path):
     assert links_of(alignment) == [((0,), (0,)), ((1,), ()), ((2,), (1,)), ((3,), (2,))]
 
 
-def test_an_encoder_is_asked_about_doubts_only(news, monkeypatch):
-    pytest.importorskip("sentence_transformers", reason="the encoder extra is absent")
-    from huggingface_hub import try_to_load_from_cache
-
+def test_an_encoder_is_asked_about_doubts_only(news, monkeypatch, model):
     from crosspair.encoder import Encoder
 
-    if not try_to_load_from_cache(MODEL, "config.json"):
-        pytest.skip(f"{MODEL} is not on this machine")
     asked, embed = set(), Encoder.embed
     monkeypatch.setattr(Encoder, "embed", lambda self, texts: asked.update(texts) or embed(self, texts))
     kept = [line for line in range(60) if line % 9]
     source, target = [news("zh")[line] for line in kept], news("en")[:60]
-    alignment = align_sentences(source, target, presplit=True, encoder=MODEL)
+    alignment = align_sentences(source, target, presplit=True, encoder=model)
     assert f1(alignment, one_to_one(range(len(kept)), kept)) > 0.97
     assert 0 < sum(map(len, asked)) < sum(map(len, source + target))
 

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from crosspair.errors import InputError
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.pipeline.corrections import joined, well_founded
-from crosspair.report.marking import direction_of, matching_words
+from crosspair.report.marking import matching_words
+from crosspair.report.pages import direction_of
 from crosspair.web.actions import Action, perform
 from crosspair.web.lists import Place, counts, listing
 from crosspair.web.review import open_review

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from crosspair.cli.console import logger, reporting
 from crosspair.cli.lexicon import Language
-from crosspair.cli.options import READING, Encoding, IdField, Output, Quiet, TextField, Threads
+from crosspair.cli.options import READING, Bitexts, Encoding, IdField, Output, Quiet, TextField, Threads
 from crosspair.errors import OutputError
 
 TABLES = "Tables about the corpus"
@@ -93,7 +93,7 @@ def build(
 
 
 def filter_bitext(
-    bitext: Annotated[list[Path], Argument(help="TSV, CSV or TMX files, or two line-aligned text files.")],
+    bitext: Bitexts,
     output: Output = None,
     min_score: Annotated[float, Option(min=0, max=1, help="Leave out pairs that score less; 0 keeps all.")] = 0.5,
     train: Annotated[

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from crosspair.cli.console import logger, reporting
-from crosspair.cli.options import READING, Encoding, Output, Quiet, Scheduler, Threads
+from crosspair.cli.options import READING, Bitexts, Encoding, Output, Quiet, Scheduler, Threads
 from crosspair.errors import OutputError
 
 Language = Annotated[
@@ -16,7 +16,7 @@ Language = Annotated[
 
 
 def lexicon(
-    bitext: Annotated[list[Path], Argument(help="TSV, CSV or TMX files, or two line-aligned text files.")],
+    bitext: Bitexts,
     output: Output = None,
     links: Annotated[
         Path | None, Option(metavar="FILE", help="Also write each pair's word links, in Pharaoh format.")

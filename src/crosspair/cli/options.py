@@ -10,8 +10,7 @@ EVIDENCE = "Word evidence"
 LIMITS = "Limits on pairs"
 RUNNING = "Running"
 
-SourceDocuments = Annotated[Path, Argument(help="Documents in one language: a folder, or a JSONL file.")]
-TargetDocuments = Annotated[Path, Argument(help="Documents in the other language.")]
+Bitexts = Annotated[list[Path], Argument(help="TMX, XLIFF, TBX, table files, or two line-aligned text files.")]
 
 Output = Annotated[
     Path | None,

@@ -1,5 +1,6 @@
 """Output files that appear whole or not at all."""
 
+import gzip
 import os
 import secrets
 import shutil
@@ -7,7 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from crosspair.errors import OutputError
 from crosspair.formats.compression import COMPRESSORS
@@ -31,7 +32,10 @@ def check_writable(path: Path | None, inputs: Iterable[Path] = ()) -> None:
 
 @contextmanager
 def open_output(path: Path | None) -> Iterator[BinaryIO]:
-    """A stream whose content replaces `path` once the block has ended without an error. None is standard output."""
+    """A stream whose content replaces `path` once the block has ended without an error.
+
+    It is compressed if the name says so. None is standard output.
+    """
     if path is None:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
@@ -56,12 +60,26 @@ def open_output(path: Path | None) -> Iterator[BinaryIO]:
             partial.unlink(missing_ok=True)
 
 
-def _packed(stream: BinaryIO, path: Path) -> AbstractContextManager[BinaryIO]:
-    """Writers pack gzip themselves, without the time that it would otherwise hold."""
+@contextmanager
+def open_output_folder(path: Path) -> Iterator[Path]:
+    """A folder to fill, which becomes `path` once the block has ended without an error."""
+    partial = _partial(path.resolve())
+    with _explained(path):
+        try:
+            partial.mkdir()
+            yield partial
+            if path.exists():
+                shutil.copymode(path, partial)
+            partial.replace(path.resolve())
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)
+
+
+def _packed(stream: BinaryIO, path: Path) -> AbstractContextManager[Any]:
     extension = path.suffix.lower()
-    return (
-        COMPRESSORS[extension].open(stream, "wb") if extension in COMPRESSORS.keys() - {".gz"} else nullcontext(stream)
-    )
+    if extension == ".gz":  # without the time and name that would make equal results differ
+        return gzip.GzipFile("", "wb", 6, stream, mtime=0)
+    return COMPRESSORS[extension].open(stream, "wb") if extension in COMPRESSORS else nullcontext(stream)
 
 
 def _partial(path: Path) -> Path:

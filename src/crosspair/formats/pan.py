@@ -1,8 +1,6 @@
 """Reused passages as PAN's XML, gold or detected, and as tables of offsets."""
 
 import os
-import secrets
-import shutil
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path, PurePosixPath
@@ -13,7 +11,7 @@ from lxml import etree
 
 from crosspair.errors import InputError, OutputError
 from crosspair.formats.files import format_of, open_bytes
-from crosspair.formats.output import check_writable, open_output
+from crosspair.formats.output import check_writable, open_output, open_output_folder
 from crosspair.formats.table_input import read_rows
 
 GOLD, DETECTED = "plagiarism", "detected-plagiarism"
@@ -69,20 +67,13 @@ def write_pan_folder(folder: Path, cases: Iterable[Case], feature: str = DETECTE
     pairs: dict[tuple[str, str], list[Case]] = defaultdict(list)
     for case in cases:
         pairs[case.suspicious_id, case.source_id].append(case)
-    partial = folder.resolve().with_name(f".{secrets.token_hex(6)}.partial")
     uses: Counter[str] = Counter()
-    try:
-        partial.mkdir()
+    with open_output_folder(folder) as partial:
         for pair, own in pairs.items():
             name = pair_file_name(*pair)
             uses[name.casefold()] += 1
             number = f".{uses[name.casefold()]}" if uses[name.casefold()] > 1 else ""
             write_pan((partial / name).with_suffix(f"{number}.xml"), {pair[0]: own}, feature)
-        partial.replace(folder.resolve())
-    except OSError as error:
-        raise OutputError(f"Cannot write {folder}: {error.strerror or error}.") from error
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
 
 
 def read_cases(path: Path, encoding: str | None = None) -> list[Case]:
@@ -140,6 +131,10 @@ def _read_table(path: Path, encoding: str | None) -> list[Case]:
 
 def _case(cells: Sequence[str], attributes: Mapping[str, str], place: str) -> Case:
     suspicious, offset, length, source, source_offset, source_length = cells
-    if not all(number.strip().isdecimal() for number in (offset, length, source_offset, source_length)):
+    # Spreadsheets write whole numbers as 362.0.
+    offset, length, source_offset, source_length = (
+        number.strip().removesuffix(".0") for number in (offset, length, source_offset, source_length)
+    )
+    if not (suspicious and source and all(map(str.isdecimal, (offset, length, source_offset, source_length)))):
         raise InputError(f"{place}: expected {', '.join(COLUMNS)}, with whole numbers from 0 as offsets and lengths.")
     return Case(suspicious, int(offset), int(length), source, int(source_offset), int(source_length), attributes)

@@ -1,11 +1,9 @@
 """The folder layout of a corpus for PAN's text alignment task."""
 
-import secrets
-import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from crosspair.errors import OutputError
+from crosspair.formats.output import open_output_folder
 from crosspair.formats.pan import GOLD, Case, check_pan_folder, pair_file_name, write_pan
 
 CaseFolder = Mapping[tuple[str, str], Sequence[Case]]
@@ -22,9 +20,7 @@ def write_pan_corpus(
 ) -> None:
     """Write texts by file name, and gold cases by folder name. The folder appears whole or not at all."""
     check_pan_folder(folder)
-    partial = folder.resolve().with_name(f".{secrets.token_hex(6)}.partial")
-    try:
-        partial.mkdir()
+    with open_output_folder(folder) as partial:
         for name, texts in ("susp", suspicious), ("src", sources):
             (partial / name).mkdir()
             for file, text in texts.items():
@@ -35,13 +31,6 @@ def write_pan_corpus(
             for pair, cases in pairs.items():
                 write_pan(partial / name / pair_file_name(*pair), {pair[0]: cases}, GOLD)
         _write_pairs(partial, [pair for pairs in case_folders.values() for pair in pairs])
-        if folder.exists():
-            shutil.copymode(folder, partial)
-        partial.replace(folder.resolve())
-    except OSError as error:
-        raise OutputError(f"Cannot write {folder}: {error.strerror or error}.") from error
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
 
 
 def _write_pairs(folder: Path, pairs: list[tuple[str, str]]) -> None:

@@ -63,6 +63,8 @@ def _text_records(path: Path, lines: dict[int, str], encoding: str | None) -> Re
     numbered = numbered and (format_of(path) == ".csv" or all(any(map(str.isdigit, cells[0])) for _, cells in rows))
     if not tabbed and not (numbered and format_of(path) != ".txt"):
         return [(f"{path}:{number}", {"text": line}) for number, line in lines.items()]
+    if tabbed and len(rows) > 1 and all(any(cells[2:]) for _, cells in rows):
+        raise InputError(f"{path}: has more than two columns. Add a header that names them 'id' and 'text'.")
     for number, cells in rows:
         if len(cells) == 1 and " " in cells[0]:
             raise InputError(f"{path}:{number}: expected an id and a query, separated by a tab.")

@@ -1,9 +1,7 @@
 """Copies a text file, with its text changed and all else as it was."""
 
-import gzip
 import json
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
 from pathlib import Path
 
 from crosspair.errors import InputError
@@ -15,13 +13,9 @@ from crosspair.formats.readers.jsonl import EXTENSIONS
 def rewrite_text(
     path: Path, output: Path | None, change: Callable[[str], str], text_field: str = "text", encoding: str | None = None
 ) -> None:
-    """Apply `change` to each line, or in JSONL to one field. The copy is UTF-8, gzipped if its name says so."""
+    """Apply `change` to each line, or in JSONL to one field. The copy is UTF-8."""
     check_writable(output, [path])
-    compress = output is not None and output.suffix.lower() == ".gz"
-    with (
-        open_output(output) as raw,
-        gzip.GzipFile("", "wb", 6, raw, mtime=0) if compress else nullcontext(raw) as stream,
-    ):
+    with open_output(output) as stream:
         lines = _lines(path, encoding)
         changed = _records(lines, change, text_field, path) if format_of(path) in EXTENSIONS else map(change, lines)
         for line in changed:

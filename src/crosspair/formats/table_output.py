@@ -1,13 +1,11 @@
 """Result tables, in the format that the file's extension names."""
 
-import gzip
 import io
 import re
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
 from datetime import datetime
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
 from crosspair.errors import OutputError
 from crosspair.formats.files import format_of
@@ -38,12 +36,8 @@ def check_table_outputs(paths: Sequence[Path | None], inputs: Sequence[Path]) ->
 def write_table(path: Path | None, header: Sequence[str], rows: Rows) -> None:
     """Write a table whole or not at all. Without a path, TSV goes to standard output."""
     writer = _writer(path)
-    compress = path is not None and path.suffix.lower() == ".gz"
-    with (
-        open_output(path) as raw,
-        gzip.GzipFile("", "wb", 6, raw, mtime=0) if compress else nullcontext(raw) as stream,
-    ):
-        writer(cast(BinaryIO, stream), header, rows)
+    with open_output(path) as stream:
+        writer(stream, header, rows)
 
 
 def one_line(text: str) -> str:

@@ -4,15 +4,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from lxml import etree
-
 from crosspair.errors import InputError, OutputError
-from crosspair.formats.files import open_bytes
 from crosspair.formats.line_output import open_text_output
 from crosspair.formats.xml_escapes import xml_attribute, xml_text
+from crosspair.formats.xml_input import XML_LANG, read_elements
 from crosspair.text.language import primary_language
 
-_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _ORIGIN = "<fileDesc><sourceDesc><p>Made by crosspair</p></sourceDesc></fileDesc>"
 
 
@@ -44,19 +41,13 @@ class Entry(NamedTuple):
 
 def read_tbx(path: Path) -> list[Concept]:
     concepts = []
-    tags = [f"{{*}}{generation.entry}" for generation in GENERATIONS.values()]
-    with open_bytes(path) as stream:
-        try:
-            for _, entry in etree.iterparse(stream, tag=tags, resolve_entities=False, load_dtd=False, no_network=True):
-                concept: Concept = {}
-                for section in entry.iter("{*}langSet", "{*}langSec"):
-                    tag = (section.get(_XML_LANG) or section.get("lang", "")).strip().lower().replace("_", "-")
-                    terms = (" ".join("".join(term.itertext()).split()) for term in section.iter("{*}term"))
-                    concept.setdefault(tag, []).extend(filter(None, terms))
-                concepts.append(concept)
-                entry.clear()
-        except etree.XMLSyntaxError as error:
-            raise InputError(f"{path}: not well-formed TBX ({error.msg}).") from error
+    for entry in read_elements(path, "TBX", *(generation.entry for generation in GENERATIONS.values())):
+        concept: Concept = {}
+        for section in entry.iter("{*}langSet", "{*}langSec"):
+            tag = (section.get(XML_LANG) or section.get("lang", "")).strip().lower().replace("_", "-")
+            terms = (" ".join("".join(term.itertext()).split()) for term in section.iter("{*}term"))
+            concept.setdefault(tag, []).extend(filter(None, terms))
+        concepts.append(concept)
     if not any(concepts):
         raise InputError(f"{path}: has no term entries.")
     return concepts

@@ -1,6 +1,5 @@
 """TREC runs and relevance judgements."""
 
-import gzip
 import math
 import re
 from collections.abc import Iterable, Iterator
@@ -40,7 +39,7 @@ def write_run(path: Path, ranking: Iterable[tuple[str, int, str, float]], tag: s
     lines = (f"{safe(query)} Q0 {safe(id_)} {rank} {score:.8g} {tag}\n" for query, rank, id_, score in ranking)
     with open_output(path) as stream:
         while content := "".join(islice(lines, _LINES_AT_ONCE)).encode("utf-8", "replace"):
-            stream.write(gzip.compress(content, 6, mtime=0) if path.suffix.lower() == ".gz" else content)
+            stream.write(content)
 
 
 def read_run(path: Path, encoding: str | None = None) -> ByQuery:

@@ -1,6 +1,5 @@
 """`align_sentences`: from whatever a caller has to aligned sentences."""
 
-import logging
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -12,14 +11,14 @@ from crosspair.arrays import Ints
 from crosspair.errors import InputError
 from crosspair.formats.pairs import read_pairs
 from crosspair.formats.records import ReadOptions
+from crosspair.formats.skips import Skips
 from crosspair.inputs import DataFrame, Documents, frame_rows, load_corpus
 from crosspair.resources import Lexicons, Name, Resources
 from crosspair.sentences.engine import MIN_SCORE, align_paired_documents
 from crosspair.sentences.result import SentenceAlignment
 from crosspair.text.corpus import Corpus
+from crosspair.text.document import Skipped
 from crosspair.workers import Progress, Workers
-
-logger = logging.getLogger(__name__)
 
 Pairs = str | os.PathLike[str] | DataFrame | Iterable[Sequence[object]]
 """A file of document pairs, or rows that start with a source id and a target id."""
@@ -111,13 +110,19 @@ def _locate(pairs: list[tuple[str, str]], source: Corpus, target: Corpus) -> tup
     sources, targets = ({id_: number for number, id_ in enumerate(corpus.ids)} for corpus in (source, target))
     places = np.array([(sources.get(first, -1), targets.get(second, -1)) for first, second in pairs])
     known = (places >= 0).all(1)
-    if not known.all():
-        pair = int(known.argmin())
+
+    def absence(pair: int) -> str:
         which = int(places[pair].argmin())
-        example = f"no {('source', 'target')[which]} document has the id {pairs[pair][which]!r}"
+        return f"no {('source', 'target')[which]} document has the id {pairs[pair][which]!r}"
+
+    if not known.all():
+        example = absence(int(known.argmin()))
         if sum(second in sources and first in targets for first, second in pairs) > known.sum():
             raise InputError(f"The pairs seem to name the target first: {example}. Swap the two collections.")
         if not known.any():
             raise InputError(f"None of the pairs is in these collections: {example}. Check --pairs and --id-field.")
-        logger.warning(f"Skipped {(~known).sum():,} of {len(pairs):,} document pairs; for one, {example}.")
+        skips = Skips("The list of pairs", "pairs")
+        for pair in np.flatnonzero(~known).tolist():
+            skips.add(Skipped(f"the pair {pairs[pair]}", absence(pair)))
+        skips.settle(len(pairs))  # a few documents may be taken from a long list
     return places[known, 0], places[known, 1]

@@ -10,7 +10,7 @@ import crosspair
 from crosspair.documents.matches import LIKELY
 from crosspair.documents.scope import Limits
 from crosspair.errors import InputError
-from crosspair.formats.records import ReadOptions
+from crosspair.formats.records import URL, ReadOptions
 from crosspair.formats.run_folder import read_record
 from crosspair.inputs import load_both
 from crosspair.pipeline.corrections import well_founded
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 def build_memory(work: Work) -> Findings:
-    corpora = _read(work, work.file("source"), work.file("target"), ReadOptions())
+    corpora = _read(work, work.file("source"), work.file("target"), ReadOptions(other_fields=(URL,)))
     result = work.project.folder / "result"
     try:
         crosspair.align(corpora[0], corpora[1], result, min_score=WEAKEST, **work.languages, **work.arguments)
@@ -39,7 +39,7 @@ def build_memory(work: Work) -> Findings:
 
 
 def align_texts(work: Work) -> Findings:
-    corpora = _read(work, work.file("source"), work.file("target"), ReadOptions())
+    corpora = _read(work, work.file("source"), work.file("target"), ReadOptions(other_fields=(URL,)))
     if any(len(corpus) > 1 for corpus in corpora):
         raise InputError("These files hold several documents. Use “Documents to translation memory” for them.")
     found = crosspair.align_sentences(
@@ -72,11 +72,13 @@ def compare_originals(work: Work) -> None:
         if review.settings.get("compared"):
             return
     settings = read_record(Path(origin))["settings"]
-    if not all(settings.get(side) and Path(settings[side]).exists() for side in ("source", "target")):
+    # One mixed collection has no target.
+    source, target = settings["source"], settings["target"] or settings["source"]
+    if not (source and Path(source).exists() and Path(target).exists()):
         return
     limits = Limits(*(settings[name] for name in Limits._fields))
-    options = ReadOptions(settings["text_field"], settings["id_field"], settings["encoding"], limits.fields())
-    corpora = _read(work, Path(settings["source"]), Path(settings["target"]), options)
+    options = ReadOptions(settings["text_field"], settings["id_field"], settings["encoding"], (URL, *limits.fields()))
+    corpora = _read(work, Path(source), Path(target), options)
     given = {"lexicon": [path for path in settings["lexicon"] if Path(path).exists()], **limits._asdict()}
     add_evidence(work.project.review, _compare(corpora, work.arguments | given), {"compared": True})
 

@@ -2,7 +2,7 @@
 
 import os
 import pkgutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -29,11 +29,15 @@ def read_documents(path: Path, options: ReadOptions, workers: Workers | None = N
     return extracted(_items(path, options), workers or Workers())
 
 
-def read_files(files: Mapping[str, File], options: ReadOptions) -> Iterator[Item]:
-    """The documents of a folder or an archive, whose files are given by name. One bad file does not stop the rest."""
+def read_files(files: Mapping[str, File], options: ReadOptions, names: Iterable[str] | None = None) -> Iterator[Item]:
+    """The documents of a folder or an archive, whose files are given by name. One bad file does not stop the rest.
+
+    `names` chooses some of them.
+    """
     is_site = any(format_of(file) in PAGES for file in files.values())
     columns = warc2text.columns_among(files)
-    for name, file in files.items():
+    for name in files if names is None else names:
+        file = files[name]
         try:
             if name in columns:
                 yield from warc2text.read(file, files[urls], options) if (urls := columns[name]) else ()

@@ -1,0 +1,48 @@
+"""Reads a folder on a cluster. Each worker opens its own files, so their text arrives already tokenised."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from threading import Lock
+from typing import NamedTuple
+
+from crosspair.formats.extraction import extracted
+from crosspair.formats.folders import files_below
+from crosspair.formats.limits import Limits, current_limits, reading
+from crosspair.formats.readers import read_files
+from crosspair.formats.records import ReadOptions
+from crosspair.text.corpus import Block, batches
+from crosspair.text.document import Document, Skipped
+from crosspair.workers import Workers
+
+SHARD_BYTES = 4 << 20
+_turn = Lock()
+
+
+class Shard(NamedTuple):
+    blocks: list[Block]
+    documents: list[list[Document]]  # each block's, without their texts
+    skipped: list[Skipped]
+
+
+def read_shards(folder: Path, options: ReadOptions, workers: Workers, stage: str) -> Iterator[Shard]:
+    files, unreadable = files_below(folder.absolute())
+    groups: list[list[str]] = [[]]
+    size = 0
+    for name, file in files.items():
+        if size >= SHARD_BYTES:
+            groups.append([])
+            size = 0
+        groups[-1].append(name)
+        size += file.stat().st_size
+    yield from workers.spread(partial(_read, files, options, current_limits()), groups, stage)
+    yield Shard([], [], unreadable)
+
+
+def _read(files: Mapping[str, Path], options: ReadOptions, limits: Limits, names: list[str]) -> Shard:
+    # Several threads of one worker share the process's limits, so they read in turn.
+    with _turn, reading(**limits._asdict()):
+        items = list(extracted(read_files(files, options, names), Workers(1)))
+    read = list(batches(item for item in items if isinstance(item, Document)))
+    outlines = [[document._replace(text="") for document in batch] for batch in read]
+    return Shard(list(map(Block.build, read)), outlines, [item for item in items if isinstance(item, Skipped)])
