@@ -96,13 +96,13 @@ def main():
     arguments = parser.parse_args()
     texts, owners = paragraphs()
     with tempfile.TemporaryDirectory() as folder:
-        small = Index.build(texts, Path(folder, "small"), vectors=VECTORS, language="en")
+        small = Index.build(texts, Path(folder, "small"), vectors=VECTORS, lang="en")
         if arguments.fit:
             with gzip.open(DATA / "docs" / "wiki-de" / "tgt.jsonl.gz") as lines:
                 others = [json.loads(line)["text"] for line in lines]
-            fit([small, Index.build(texts + others, Path(folder, "large"), vectors=VECTORS, language="en")])
+            fit([small, Index.build(texts + others, Path(folder, "large"), vectors=VECTORS, lang="en")])
         print("MRR@10", *TOKENS, sep="\t")
-        for name, index in ("spelling", Index.build(texts, Path(folder, "plain"), language="en")), ("vectors", small):
+        for name, index in ("spelling", Index.build(texts, Path(folder, "plain"), lang="en")), ("vectors", small):
             print(name, *(f"{check(index, owners, language):.3f}" for language in TOKENS), sep="\t")
 
 

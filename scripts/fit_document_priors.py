@@ -3,6 +3,7 @@
 import argparse
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import cycle
 from pathlib import Path
@@ -15,6 +16,7 @@ from crosspair.arrays import Ints
 from crosspair.documents import engine, second_opinion
 from crosspair.documents.comparable import scoring
 from crosspair.documents.comparable.leftovers import FEWEST_PAIRS, Leftovers
+from crosspair.documents.features import with_overlap
 from crosspair.documents.side import Side, seed_lexicon
 from crosspair.lexicon.learning import learn_lexicon
 from crosspair.lexicon.lexicon import Lexicon
@@ -42,7 +44,7 @@ class Run:
             self.given = Lexicon.merge([self.given, known])
         self.ranges = np.tile([0, len(target)], (len(source), 1))
         seed = seed_lexicon(source, target, self.given)
-        self.first, *_, self.last = engine.Engine(source, target, seed, self.ranges, prior, WORKERS).rounds()
+        self.engine = engine.Engine(source, target, seed, self.ranges, prior, WORKERS)
 
     def example(self, features: Features, sources: Ints, targets: Ints, counts: tuple, weight: float = 1) -> Example:
         sources, targets = self.sides[0].documents[sources], self.sides[1].documents[targets]
@@ -63,7 +65,8 @@ def fit_translation(pools: list[Pool], count: int, model: str, rng: random.Rando
         return [
             run.example(seen.features, seen.candidates.sources, seen.candidates.targets, seen.counts, weight)
             for run in runs(tasks, prior, resources)
-            for seen, weight in ((run.first, 0.5), (run.last, 1.0))
+            for rounds in [list(run.engine.rounds())]
+            for seen, weight in ((rounds[0], 0.5), (rounds[-1], 1.0))
         ]
 
     prior = Prior.load(engine.PRIOR) if engine.PRIOR.exists() else None
@@ -71,8 +74,23 @@ def fit_translation(pools: list[Pool], count: int, model: str, rng: random.Rando
         first = examples([draw_task(pools, rng) for _ in range(count // 6)], RULE_OF_THUMB, [Resources()])
         prior = fit_prior(first, steps=1200)
     tasks = [draw_task(pools, rng) for _ in range(count)]
-    tasks += [whole_task(pool, share, rng) for pool in pools if len(pool.pairs) > 400 for share in (0.02, 0.05, 0.15, 0.7)]
-    return fit_prior(examples(tasks, prior, [Resources(vectors=model), *[Resources()] * 6]), steps=10 * count)
+    tasks += [
+        whole_task(pool, share, rng) for pool in pools if len(pool.pairs) > 400 for share in (0.02, 0.05, 0.15, 0.7)
+    ]
+    seen = examples(tasks, prior, [Resources(vectors=model), *[Resources()] * 6])
+    prior = fit_prior(seen, steps=4500)
+    save_prior(fit_final(seen, prior), engine.FINAL_PRIOR)
+    return prior
+
+
+def fit_final(examples: list[Example], prior: Prior) -> Prior:
+    def judged(example: Example) -> Example:
+        log_odds = prior.log_odds(example.features)
+        scores = prior.probabilities(example.sources, example.targets, log_odds, example.counts)
+        return replace(example, features=with_overlap(example.features, log_odds, scores, example.counts))
+
+    last_rounds = [example for example in examples if example.weight == 1 and len(example.right)]
+    return fit_prior(list(map(judged, last_rounds)), steps=3500, overlap_weight=0)
 
 
 def fit_comparable(pools: list[Pool], count: int, model: str, rng: random.Random, wary: bool = False) -> Prior:
@@ -81,9 +99,10 @@ def fit_comparable(pools: list[Pool], count: int, model: str, rng: random.Random
     tasks += [whole_task(pool, 0.05, rng) for pool in pools if wary and 400 < len(pool.pairs) < 5000]
     examples = []
     for run in runs(tasks, Prior.load(engine.PRIOR), [Resources(vectors=model), Resources(), Resources()]):
-        left = Leftovers.of(*run.sides, run.last, run.ranges)
+        last = run.engine.run()
+        left = Leftovers.of(*run.sides, last, run.ranges)
         if min(left.counts) >= FEWEST_PAIRS:
-            found = scoring.describe_comparable(*run.sides, run.last, left, run.given, run.resources.vectors, WORKERS)
+            found = scoring.describe_comparable(*run.sides, last, left, run.given, run.resources.vectors, WORKERS)
             examples.append(run.example(found.features, found.sources, found.targets, left.counts))
     return fit_prior(examples, hidden=(8,), steps=1500)
 
@@ -93,11 +112,12 @@ def fit_encoder(pools: list[Pool], count: int, model: str, rng: random.Random) -
     tasks += [whole_task(pool, 0.7, rng) for pool in pools if len(pool.pairs) > 2000]
     resources, examples = Resources(encoder=model), []
     for run in runs(tasks, Prior.load(engine.PRIOR), [resources]):
-        chosen = second_opinion.doubtful(run.last, 20 + len(run.task.sources) // 12)
+        last = run.engine.run()
+        chosen = second_opinion.doubtful(last, 20 + len(run.task.sources) // 12)
         if len(chosen):
-            features = second_opinion.encoder_features(*run.sides, run.last, chosen, resources.encoder, WORKERS)
-            found = run.last.candidates.keep(chosen)
-            examples.append(run.example(features, found.sources, found.targets, run.last.counts))
+            features = second_opinion.encoder_features(*run.sides, last, chosen, resources.encoder, WORKERS)
+            found = last.candidates.keep(chosen)
+            examples.append(run.example(features, found.sources, found.targets, last.counts))
     return fit_prior(examples, hidden=(), steps=500, overlap_weight=0)
 
 
@@ -113,13 +133,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prior", choices=FITS)
     parser.add_argument("sets", nargs="+", type=Path, help="document sets, or NTREX files")
-    parser.add_argument("--output", type=Path, help="default: the shipped file")
     parser.add_argument("--tasks", type=int)
     parser.add_argument("--model", default="sentence-transformers/LaBSE", help="for word vectors and as the encoder")
     arguments = parser.parse_args()
     fit, tasks, shipped = FITS[arguments.prior]
     pools = [Pool.load(path) for path in arguments.sets]
-    save_prior(fit(pools, arguments.tasks or tasks, arguments.model, random.Random(0)), arguments.output or shipped)
+    save_prior(fit(pools, arguments.tasks or tasks, arguments.model, random.Random(0)), shipped)
 
 
 if __name__ == "__main__":

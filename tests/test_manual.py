@@ -47,7 +47,7 @@ def files(data, news, example, tmp_path_factory):
     write("crawl.jsonl", [json.dumps({"text": page.read_text("utf-8")}) for page in sorted(example.glob("??/*.txt"))])
     write("queries.tsv", [f"{number}\t{text}" for number, text in enumerate(french[:5])])
     write("qrels.txt", [f"{number} 0 {number} 1" for number in range(5)])
-    write("crawl.tsv clean.tsv", map("\t".join, zip(french, english, strict=True)))
+    write("crawl.tsv clean.tsv", list(map("\t".join, zip(french, english, strict=True))))
     with gzip.open(data / "bitext/europarl-fr-en.tsv.gz", "rt", encoding="utf-8") as lines:
         write("fr-en.tsv", [line.rstrip("\n") for line in islice(lines, 3000)])
     write_table(folder / "bitext.tsv.gz", ["source", "target"], zip(french, english, strict=True))

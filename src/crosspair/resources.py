@@ -1,6 +1,7 @@
 """What a user adds to the evidence in the text itself: dictionaries, bitexts, word vectors and a sentence encoder."""
 
 import os
+import secrets
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -58,11 +59,15 @@ class Resources:
         return [item for item in self._given if isinstance(item, Path)]
 
     def fingerprint(self) -> list[object]:
-        """Changes when any of the resources does."""
+        """Changes when any of the resources does, and on every run if one comes from a pipe."""
         places = [*self.files, *(table.path for table in self._tables)]
         files = [file for place in places for file in (sorted(place.rglob("*")) if place.is_dir() else [place])]
         held = (repr(item.to_frame().rows()).encode() for item in self._given if isinstance(item, Lexicon))
-        return [fingerprint(*files), self.encoder is not None, *map(zlib.crc32, held)]
+        return [
+            fingerprint(*files) if all(map(Path.exists, files)) else secrets.token_hex(),
+            self.encoder is not None,
+            *map(zlib.crc32, held),
+        ]
 
     def lexicon_for(self, source: Corpus, target: Corpus) -> Lexicon:
         """All the word evidence that applies to two corpora, from source to target, numbered as their vocabularies."""

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 
@@ -44,6 +45,14 @@ def test_an_error_is_one_line_and_spoils_nothing(run, example, tmp_path, content
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
     assert message in done.stderr
     assert (tmp_path / "old.tsv").read_text() == "earlier result"
+
+
+@pytest.mark.parametrize("command", [["docs", "fr", "en"], ["reuse", "detect", "fr", "en"], ["index", "fr"]])
+def test_nothing_is_written_among_the_documents(run, example, tmp_path, command):
+    folder = shutil.copytree(example, tmp_path / "example")
+    done = run(*command, "-o", "fr/freins.txt", cwd=folder)
+    assert (done.returncode, "lies in the folder fr" in done.stderr) == (1, True)
+    assert (folder / "fr/freins.txt").read_bytes() == (example / "fr/freins.txt").read_bytes()
 
 
 def test_help_loads_nothing_heavy():

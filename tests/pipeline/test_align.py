@@ -101,9 +101,38 @@ def test_no_pairs_gives_empty_results_and_the_reason(tmp_path):
     assert "look unrelated" in (tmp_path / "report.html").read_text("utf-8")
 
 
+def test_a_users_own_files_are_never_replaced(example, tmp_path):
+    (tmp_path / "memory.tmx").write_text("years of work")
+    with pytest.raises(CrosspairError, match=r"memory\.tmx is not from crosspair"):
+        align(example / "fr", example / "en", tmp_path)
+    assert contents(tmp_path) == {"memory.tmx": b"years of work"}
+
+
+def articles(lines, numbers):
+    return ["\n".join(lines[15 * number : 15 * number + 15]) for number in numbers]
+
+
+def test_a_third_language_stays_out_of_the_memory(news, tmp_path):
+    sources = articles(news("fr"), range(7)) + articles(news("de"), range(7, 10))
+    result = align(sources, articles(news("en"), range(10)), tmp_path)
+    assert len(result.documents) == 10
+    assert {unit.source_id for unit in result.memory} == set("0123456")
+
+
+@pytest.mark.parametrize(("tags", "message"), [(("en", "fr"), "Swap"), (("French", "en"), "not a language code")])
+def test_wrong_language_tags_are_refused(example, tmp_path, tags, message):
+    with pytest.raises(CrosspairError, match=message):
+        align(example / "fr", example / "en", tmp_path, src_lang=tags[0], tgt_lang=tags[1])
+
+
+def test_one_text_and_a_translation_of_part_of_it(news, tmp_path):
+    result = align(["\n".join(news("fr")[:150])], ["\n".join(news("en")[:30])], tmp_path)
+    assert 28 <= len(result.memory) <= 36
+
+
 def test_bad_places_are_refused_before_the_work(example, tmp_path):
     source = shutil.copytree(example / "fr", tmp_path / "fr")
-    with pytest.raises(CrosspairError, match="in an input folder"):
+    with pytest.raises(CrosspairError, match="lies in the folder"):
         align(source, example / "en", source / "out")
     with pytest.raises(CrosspairError, match="No such file"):
         align(tmp_path / "nowhere", example / "en", tmp_path / "out")

@@ -1,6 +1,7 @@
 import json
 import logging
 import re
+import shutil
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -257,3 +258,11 @@ def test_swapped_arguments_are_explained(sources, tmp_path):
     Index.build(sources, tmp_path / "index")
     with pytest.raises(InputError, match="the index second"):
         detect_reuse(tmp_path / "index", [TRANSLATION])
+
+
+def test_a_document_among_its_sources_does_not_match_itself(example, tmp_path):
+    sources = shutil.copytree(example / "en", tmp_path / "sources")
+    thesis = shutil.copy(example / "fr" / "freins.txt", sources / "thesis.txt")
+    assert {passage.source_id for passage in detect_reuse(thesis, sources)} == {"brakes.txt"}
+    with pytest.raises(InputError, match="each would match itself"):
+        detect_reuse(sources, sources)

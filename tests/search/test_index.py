@@ -35,7 +35,7 @@ PAIRS = [
 
 @pytest.fixture(scope="module")
 def index(tmp_path_factory):
-    return Index.build(DOCUMENTS, tmp_path_factory.mktemp("search") / "index", language="en")
+    return Index.build(DOCUMENTS, tmp_path_factory.mktemp("search") / "index", lang="en")
 
 
 @pytest.fixture
@@ -76,26 +76,26 @@ def test_any_text_is_a_query_and_snippets_are_exact(index, noise, word):
 @pytest.mark.parametrize("method", ["auto", "lm", "vsm"])
 def test_titles_are_searched_but_stay_out_of_the_text(tmp_path, method):
     records = [{"Title": "Zebras", "text": ""}, {"title": None, "text": "A horse."}, {"title": "Mule", "text": "Slow."}]
-    hits = Index.build(records, tmp_path / "index", method=method, language="en").search(["zebra", "mule", "horse"])
+    hits = Index.build(records, tmp_path / "index", method=method, lang="en").search(["zebra", "mule", "horse"])
     assert [(hit.document_id, hit.snippet) for hit in hits] == [("0", ""), ("2", "Slow."), ("1", "A **horse**.")]
 
 
 def test_common_words_decide_among_documents_that_a_rare_one_picks(tmp_path):
     texts = ["t1 t3 t4"] * 40 + ["t1 t2 t4"] + ["t2 t5 t4", "t4 t5 t6", "t6 t7 t4"] * 3000
-    assert Index.build(texts, tmp_path / "index", language="en").search("t1 t2")[0].document_id == "40"
+    assert Index.build(texts, tmp_path / "index", lang="en").search("t1 t2")[0].document_id == "40"
 
 
 def test_a_long_sentence_is_cut_around_the_match(tmp_path):
     text = "filler words " * 300 + "rare needle " + "more filler " * 300
-    snippet = Index.build([text], tmp_path / "index", language="en").search("needle")[0].snippet
+    snippet = Index.build([text], tmp_path / "index", lang="en").search("needle")[0].snippet
     assert "rare **needle** more" in snippet and len(snippet) < 260
 
 
 def test_an_index_remembers_its_lexicon_and_splits_compounds(tmp_path, dictionary, index):
     given_late = index.search(["Hund"], lexicon=dictionary)
-    made = Index.build(DOCUMENTS, tmp_path / "index", lexicon=dictionary, language="en")
+    made = Index.build(DOCUMENTS, tmp_path / "index", lexicon=dictionary, lang="en")
     dictionary.unlink()
-    made.add({"cat": "A cat."}, language="en")
+    made.add({"cat": "A cat."}, lang="en")
     hits = Index(tmp_path / "index").search(["Hund", "Hunde", "Gartenpforte"], top=1)
     assert given_late[0].document_id == "dog" and "dog" not in index.search("Hund", top=1).document_ids()[0]
     assert hits.document_ids() == [["dog"], ["dog"], ["garden"]]
@@ -112,7 +112,7 @@ def test_word_vectors_translate_and_a_changed_file_is_noticed(tmp_path, monkeypa
         path.write_text("".join(f"{word} {' '.join(map(str, row))}\n" for word, row in rows.items()))
 
     write(0)
-    Index.build(DOCUMENTS, tmp_path / "index", vectors=path, language="en")
+    Index.build(DOCUMENTS, tmp_path / "index", vectors=path, lang="en")
     for seed in 0, 1:
         write(seed)
         assert Index(tmp_path / "index").search("perro")[0].document_id == "dog"
@@ -125,11 +125,11 @@ def test_word_vectors_translate_and_a_changed_file_is_noticed(tmp_path, monkeypa
 def test_batches_threads_and_later_documents_change_nothing(tmp_path, monkeypatch, news, method):
     documents = {f"d{number}": text for number, text in enumerate(news("en")[:150])}
     queries = [text[:60] for text in news("en")[:150:15] + news("de")[:150:15] * (method in ("auto", "lm"))]
-    options = {"method": method, "language": "en", "dimensions": 20 if method == "ade" else None}
+    options = {"method": method, "lang": "en", "dimensions": 20 if method == "ade" else None}
     whole = Index.build(documents, tmp_path / "whole", **options)
     monkeypatch.setattr(indexing, "SHARD_BYTES", 1000)
     grown = Index.build(dict(list(documents.items())[:70]), tmp_path / "grown", **options)
-    grown.add(dict(list(documents.items())[70:]), language="en")
+    grown.add(dict(list(documents.items())[70:]), lang="en")
     assert len(grown.saved.shards) == 2
     expected = list(whole.search(queries, top=3, threads=1))
     for found in list(grown.search(queries, top=3, threads=3)), [h for q in queries for h in whole.search(q, top=3)]:
@@ -147,7 +147,7 @@ def test_default_scores_match_a_plain_computation(tmp_path):
     scores = weights[:, :2].sum(1) + 0.25 * np.array(together)
     units = weights / np.linalg.norm(weights, axis=1, keepdims=True)
     expected = scores + units @ units[scores.argmax()] * (scores.max() - scores)
-    hits = Index.build(texts, tmp_path / "index", language="en").search("t1 t2")
+    hits = Index.build(texts, tmp_path / "index", lang="en").search("t1 t2")
     assert {int(hit.document_id): hit.score for hit in hits} == pytest.approx(dict(enumerate(expected[:3])), rel=1e-5)
 
 
@@ -158,25 +158,25 @@ def test_lm_scores_match_query_likelihood(tmp_path):
         str(number): sum(math.log(1 + words.count(w) / len(words) / (collection[w] / 12)) for w in ("t1", "t3", "t1"))
         for number, words in enumerate(map(str.split, texts[:3]))
     }
-    hits = Index.build(texts, tmp_path / "index", method="lm", language="en").search("t1 t3 t1")
+    hits = Index.build(texts, tmp_path / "index", method="lm", lang="en").search("t1 t3 t1")
     assert {hit.document_id: hit.score for hit in hits} == pytest.approx(expected, rel=1e-5)
 
 
 @pytest.mark.parametrize("options", [{"method": "vsm"}, {"method": "gvsm"}, {"method": "lsi", "joint": True}])
 def test_a_trained_index_serves_both_languages_and_takes_more_documents(tmp_path, options):
-    made = Index.build({"garden": DOCUMENTS["garden"]}, tmp_path / "index", train=PAIRS, language="en", **options)
-    made.add({"dog": DOCUMENTS["dog"]}, language="en")
+    made = Index.build({"garden": DOCUMENTS["garden"]}, tmp_path / "index", train=PAIRS, lang="en", **options)
+    made.add({"dog": DOCUMENTS["dog"]}, lang="en")
     hits = made.search(["der Hund", "a door", "Garten"], top=1)
     assert hits.document_ids() == [["dog"], ["garden"], ["garden"]]
     assert "**dog**" in hits[0].snippet
 
 
 def test_a_latent_index_without_bitext_refuses_another_language(tmp_path):
-    made = Index.build(DOCUMENTS, tmp_path / "index", method="ade", language="en")
+    made = Index.build(DOCUMENTS, tmp_path / "index", method="ade", lang="en")
     assert made.search("zyxxy dog")[0].document_id == "dog"
     for query, language in ("Wo schläft der kleine Hund heute?", None), ("dog", "DE"):
         with pytest.raises(InputError, match=r"in de, but this ade index has no training bitext.*--train"):
-            made.search(query, query_language=language)
+            made.search(query, query_lang=language)
 
 
 def test_queries_come_in_any_container_and_empty_ones_are_explained(index, caplog):
@@ -200,12 +200,12 @@ def test_queries_come_in_any_container_and_empty_ones_are_explained(index, caplo
 )
 def test_wrong_settings_leave_no_index(tmp_path, options, message):
     with pytest.raises(InputError, match=message):
-        Index.build(DOCUMENTS, tmp_path / "index", language="en", **options)
+        Index.build(DOCUMENTS, tmp_path / "index", lang="en", **options)
     assert not list(tmp_path.iterdir())
 
 
 def test_the_plot_draws_the_spectrum_and_four_weightings(tmp_path):
-    Index.build(DOCUMENTS, tmp_path / "index", method="lsi", dimensions=2, language="en").plot(tmp_path / "plot.svg")
+    Index.build(DOCUMENTS, tmp_path / "index", method="lsi", dimensions=2, lang="en").plot(tmp_path / "plot.svg")
     lines = ElementTree.parse(tmp_path / "plot.svg").findall(".//{*}polyline")
     assert [len(line.get("points").split()) for line in lines] == [4] * 5
     weights = {name: row.tolist() for name, row in method_weights(np.array([8.0, 4, 2]), 2).items()}

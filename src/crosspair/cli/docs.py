@@ -46,7 +46,7 @@ def docs(
     date_field: options.DateField = "date",
     top: Annotated[
         int | None,
-        Option(metavar="K", min=1, help="Give each source's K best candidates.", rich_help_panel=RESULTS),
+        Option(metavar="K", min=1, help="Give each source up to K candidates.", rich_help_panel=RESULTS),
     ] = None,
     explain: Annotated[
         bool, Option("--explain", help="Add a column of the words that support each pair.", rich_help_panel=RESULTS)
@@ -156,10 +156,13 @@ def docs(
 def evaluate_docs(
     result: Annotated[Path, Argument(help="Pairs, as `crosspair docs` writes them.")],
     gold: Annotated[Path, Argument(help="The right pairs: a source id and a target id on each line.")],
+    output: options.Output = None,
     encoding: options.Encoding = None,
 ) -> None:
     """Precision, recall and F1 of document pairs."""
     from crosspair.evaluation.pairs import PairScores, evaluate_pairs
+    from crosspair.formats.table_output import check_table_output
     from crosspair.results import Table
 
-    Table(PairScores, [evaluate_pairs(result, gold, encoding=encoding)]).write()
+    check_table_output(output, [result, gold])
+    Table(PairScores, [evaluate_pairs(result, gold, encoding=encoding)]).write(output)

@@ -7,7 +7,6 @@ from typer import Option
 
 from crosspair.cli.console import logger, reporting
 from crosspair.cli.options import READING, Bitexts, Encoding, Output, Quiet, Scheduler, Threads
-from crosspair.errors import OutputError
 
 Language = Annotated[
     str | None,
@@ -29,12 +28,12 @@ def lexicon(
     quiet: Quiet = False,
 ) -> None:
     """Learn word translation probabilities from sentences and their translations."""
+    from crosspair.formats.output import check_distinct
     from crosspair.formats.table_output import check_table_output
     from crosspair.lexicon.learning import learn_lexicon
 
     check_table_output(output, bitext)
-    if links and output and links.resolve() == output.resolve():
-        raise OutputError(f"Cannot write both the lexicon and the links to {output}. Choose another name for one.")
+    check_distinct([output, links])
     with reporting(quiet) as progress:
         learned = learn_lexicon(
             *bitext,

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from typer import Option, Typer
 
-from crosspair.errors import CrosspairError, OutputError
+from crosspair.errors import CrosspairError
 from crosspair.formats.limits import DEFAULTS, SkippedInput, reading
 
 PANEL = "Bad and oversized input"
@@ -49,12 +49,12 @@ def _reading(
         float, _option(metavar="S", help="The longest that extracting one document may take.")
     ] = DEFAULTS.max_seconds,
 ) -> Iterator[None]:
+    from crosspair.formats.output import check_distinct
     from crosspair.formats.table_output import check_table_output, write_table
 
     if skipped:
         check_table_output(skipped, paths)
-        if any(skipped.resolve() == path.resolve() for path in paths):
-            raise OutputError(f"Cannot write two results to {skipped}. Choose another name for one.")
+        check_distinct([skipped, *{path.resolve() for path in paths}])
     block = reading(
         strict=strict,
         max_document_mb=max_document_mb,

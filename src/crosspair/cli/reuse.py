@@ -94,18 +94,20 @@ def detect(
 
 def _check_outputs(paths: list[Path], pan: Path | None, inputs: list[Path]) -> None:
     from crosspair.errors import OutputError
-    from crosspair.formats.output import check_writable
+    from crosspair.formats.files import format_of
+    from crosspair.formats.output import check_outside, check_writable
     from crosspair.formats.pan import check_pan_folder
     from crosspair.formats.table_output import check_table_output
 
     for path in paths:
         check_writable(path, inputs)
-        if path.suffix.lower() not in (".xml", *_PAGES):
+        if format_of(path) not in (".xml", *_PAGES):
             try:
                 check_table_output(path)
             except OutputError as error:
                 raise OutputError(f"{error} PAN XML takes .xml, and a report .html.") from error
     if pan:
+        check_outside(pan, inputs)
         check_pan_folder(pan)
 
 

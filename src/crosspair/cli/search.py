@@ -78,7 +78,7 @@ def index(
         if (model.get("method", "auto") if earlier is None else earlier.method) in WORD_METHODS:
             raise InputError("--plot needs --method vsm, gvsm, lsi or ade.")
     with reporting(quiet) as progress:
-        shared: dict[str, Any] = {"lexicon": lexicon, "vectors": vectors, "encoder": encoder, "language": lang}
+        shared: dict[str, Any] = {"lexicon": lexicon, "vectors": vectors, "encoder": encoder, "lang": lang}
         shared |= {"text_field": text_field, "id_field": id_field, "encoding": encoding, "scheduler": scheduler}
         if earlier is None:
             made = Index.build(documents, output, **model, **shared, threads=threads, progress=progress)
@@ -127,7 +127,7 @@ def search(
         hits = Index(index).search(
             queries or " ".join(query or ()),
             top=top,
-            query_language=query_lang,
+            query_lang=query_lang,
             lexicon=lexicon,
             vectors=vectors,
             encoder=encoder,

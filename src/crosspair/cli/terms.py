@@ -183,6 +183,7 @@ def train(
 def evaluate_terms(
     result: Annotated[Path, Argument(help="Pairs, as `crosspair terms` writes them.")],
     gold: Annotated[Path, Argument(help="The right pairs: CSV, TSV, XLSX or TBX.")],
+    output: options.Output = None,
     src_column: Column = None,
     tgt_column: Column = None,
     src_lang: options.SourceLanguage = None,
@@ -192,8 +193,10 @@ def evaluate_terms(
     """Precision, recall and F1 of term pairs, whatever their letter case and spacing."""
     from crosspair.evaluation import terms
     from crosspair.evaluation.pairs import PairScores
+    from crosspair.formats.table_output import check_table_output
     from crosspair.results import Table
 
+    check_table_output(output, [result, gold])
     scores = terms.evaluate_terms(
         result,
         gold,
@@ -203,4 +206,4 @@ def evaluate_terms(
         tgt_lang=tgt_lang,
         encoding=encoding,
     )
-    Table(PairScores, [scores]).write()
+    Table(PairScores, [scores]).write(output)

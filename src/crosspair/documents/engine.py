@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,14 +10,15 @@ import numpy as np
 from crosspair.arrays import Floats, Ints
 from crosspair.documents.candidates import Candidates, Effort, Finder
 from crosspair.documents.evidence import Evidence, Learner
-from crosspair.documents.features import pair_features, with_context
+from crosspair.documents.features import pair_features, with_context, with_overlap
 from crosspair.documents.side import Side
 from crosspair.lexicon.lexicon import Lexicon
-from crosspair.matching.calibration import Features, Prior, joined, overlap_log_odds
+from crosspair.matching.calibration import Features, Prior, joined
 from crosspair.matching.one_to_one import choose
 from crosspair.workers import Workers, slices
 
 PRIOR = Path(__file__).with_name("translation_prior.json")
+FINAL_PRIOR = Path(__file__).with_name("final_prior.json")
 
 _LEARNABLE = 0.2  # less likely pairs never teach
 _FEWEST_TEACHERS = 3  # unrelated collections stay below this, and so cannot train on their own mistakes
@@ -60,16 +61,23 @@ class Engine:
         self._finder = Finder(source, target, ranges, workers)
         self.learner = Learner(source, target, seed, workers)
         self._partners = np.full(len(source), -1)  # in the pairs that the evidence was learned from
-        self._overlap = 0.0
         postings = max(1500, round(41 * len(target) ** (1 / 3)))
         self._glance = Effort(postings, max(12, fewest), max(2, fewest), max(6, fewest))
         self._scrutiny = Effort(12 * postings, max(40, fewest), max(2, fewest), max(24, fewest))
 
     def run(self) -> Round:
-        return deque(self.rounds(), maxlen=1)[0]
+        """Where few documents have a partner, a near miss is mostly a sibling; where most do, a free translation.
+
+        Only the final verdict knows that share, because a learning round that did would feed on its own estimate.
+        """
+        last, final = deque(self.rounds(), maxlen=1)[0], Prior.load(FINAL_PRIOR)
+        features = with_overlap(last.features, last.log_odds, last.probabilities, last.counts)
+        log_odds = final.log_odds(features)
+        scores = final.probabilities(last.candidates.sources, last.candidates.targets, log_odds, last.counts)
+        return replace(last, features=features, log_odds=log_odds, probabilities=scores)
 
     def rounds(self) -> Iterator[Round]:
-        """Learn on a growing sample of the sources. The last round covers them all, and is the answer."""
+        """Learn on a growing sample of the sources. The last round covers them all."""
         order = np.random.default_rng(0).permutation(len(self.source))
         tokens = np.cumsum(self.source.lengths[order])
         size = max(_FIRST_SAMPLE_DOCUMENTS, int(np.searchsorted(tokens, _FIRST_SAMPLE_TOKENS)))
@@ -89,7 +97,6 @@ class Engine:
                 evidence = self.learner.from_pairs(sure.sources, sure.targets, evidence.lexicon)
                 self._partners[:] = -1
                 self._partners[sure.sources] = sure.targets
-                self._overlap = float(overlap_log_odds(len(sure.sources), min(latest.counts)))
             if number > 1 and len(sample) < len(order) and self.source.lengths[sure.sources].sum() > _ENOUGH_TOKENS:
                 break
             size, best_share = 4 * size, max(best_share, share)
@@ -121,9 +128,7 @@ class Engine:
 
     def _judge(self, evidence: Evidence, described: Described, searched: int) -> Round:
         candidates, features = described
-        features = with_context(
-            features, candidates, self._partners[candidates.sources] == candidates.targets, self._overlap
-        )
+        features = with_context(features, candidates, self._partners[candidates.sources] == candidates.targets)
         log_odds, counts = self.prior.log_odds(features), (searched, len(self.target) * searched / len(self.source))
         scores = self.prior.probabilities(candidates.sources, candidates.targets, log_odds, counts)
         return Round(evidence, candidates, features, log_odds, scores, counts)

@@ -74,7 +74,8 @@ class Learner:
 
         def tally(side: int) -> _Tally:
             stems = (candidates.sources, candidates.targets)[side]
-            counted = _count_links(linked[side], tokens[side], stems, seeded[side], len(self._sides[side].stems))
+            links = (linked.source, linked.target)[side]
+            counted = _count_links(links, tokens[side], stems, seeded[side], len(self._sides[side].stems))
             return _Tally(*counted, self._copying[side].rates(words[side], words[1 - side]))
 
         here, there = self._workers.map(tally, (0, 1))

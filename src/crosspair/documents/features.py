@@ -7,7 +7,7 @@ from crosspair.documents.candidates import Candidates
 from crosspair.documents.comparison import Account, compare
 from crosspair.documents.evidence import Evidence
 from crosspair.documents.side import Side
-from crosspair.matching.calibration import Features
+from crosspair.matching.calibration import Features, overlap_log_odds
 from crosspair.matching.one_to_one import best_rival
 
 _AGAINST_RIVALS = "coverage", "explained", "own_coverage_min", "shared"
@@ -24,7 +24,7 @@ def pair_features(source: Side, target: Side, evidence: Evidence, candidates: Ca
     both = Account(*np.add(here, there))
     lengths = source.lengths[candidates.sources], target.lengths[candidates.targets]
 
-    def mismatch(source_length: Floats, target_length: Floats) -> Floats:
+    def mismatch(source_length: Floats | Ints, target_length: Floats | Ints) -> Floats:
         return np.minimum(np.abs(np.log(target_length / source_length) - (evidence.length_ratio or 0.0)), 2)
 
     features = {
@@ -68,20 +68,24 @@ def _one_sided(account: Account) -> Features:
     }
 
 
-def with_context(features: Features, candidates: Candidates, learned_from: Flags, overlap: float) -> Features:
-    """Add how each pair compares with its rivals, and with the sure pairs of these collections where there are any.
-
-    `overlap` is the log-odds that a document was in a sure pair.
-    """
+def with_context(features: Features, candidates: Candidates, learned_from: Flags) -> Features:
+    """Add how each pair compares with its rivals, and with the sure pairs of these collections where there are any."""
     learned = learned_from.any()
-    overall = {"learned": learned, "taught": np.log1p(min(learned_from.sum(), 500)), "paired": overlap * learned}
-    context = {name: np.full(len(learned_from), value, np.float32) for name, value in overall.items()}
+    context: Features = {"learned": np.full(len(learned_from), learned, np.float32)}
     for name in _AGAINST_RIVALS:
         context |= leads(name, features[name], candidates.sources, candidates.targets)
     for name in _AGAINST_SURE_PAIRS:
         values = features[name]
         context[f"{name}_over_usual"] = values - np.median(values[learned_from]) if learned else np.zeros_like(values)
     return features | context
+
+
+def with_overlap(features: Features, log_odds: Floats, probabilities: Floats, counts: tuple[float, float]) -> Features:
+    """Add a first verdict, and the share of documents that it gives a partner."""
+    paired = overlap_log_odds(probabilities.sum(), min(counts))
+    overall = {"paired": paired, "documents": np.log(min(*counts, 1000))}
+    verdict = {"verdict": np.arcsinh(log_odds / 4)}
+    return features | verdict | {name: np.full(len(log_odds), value, np.float32) for name, value in overall.items()}
 
 
 def leads(name: str, merit: Floats, sources: Ints, targets: Ints) -> Features:

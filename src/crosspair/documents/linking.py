@@ -138,7 +138,9 @@ def _follow_anchors(
     anchor = tails[longest - 1] if longest else -1
     i_stop, j_stop = len(expected), target_length
     while i_stop > 0:
-        i_start, j_start = (np.int64(anchor_from[anchor]), np.int64(anchor_to[anchor])) if anchor >= 0 else (0, 0)
+        i_start = j_start = 0
+        if anchor >= 0:
+            i_start, j_start = anchor_from[anchor], anchor_to[anchor]
         slope = (j_stop - j_start) / max(i_stop - i_start, 1)
         for i in range(i_start, i_stop):
             expected[i] = j_start + int((i - i_start) * slope)

@@ -122,7 +122,8 @@ class DocumentPairs(Table[DocumentPair]):
             return "Hardly any pair reaches --min-score."
         return (
             f"{'Under 1% of the' if self else 'No'} documents found a partner: the collections look unrelated. "
-            "If they are related but share few names or numbers, add --lexicon or --vectors."
+            "Whole documents are paired, so cut both sides into the same chapters. "
+            "If they share few names or numbers, add --lexicon or --vectors."
         )
 
     @cached_property

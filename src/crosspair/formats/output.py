@@ -5,6 +5,7 @@ import os
 import secrets
 import shutil
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
@@ -13,11 +14,30 @@ from typing import Any, BinaryIO
 from crosspair.errors import OutputError
 from crosspair.formats.compression import COMPRESSORS
 
+_STANDARD_OUTPUT = ("-", "/dev/stdout")
+
+
+def check_outside(path: Path, folders: Iterable[Path]) -> None:
+    """A result inside a folder of documents could replace one, and the next run would read it as another."""
+    for folder in filter(os.path.isdir, folders):
+        if path.resolve().is_relative_to(folder.resolve()):
+            raise OutputError(
+                f"Cannot write {path}: it lies in the folder {folder}, which this run uses. Write elsewhere."
+            )
+
+
+def check_distinct(paths: Iterable[Path | None]) -> None:
+    for path, count in Counter(path.resolve() for path in paths if path).items():
+        if count > 1:
+            raise OutputError(f"Cannot write two results to {path}. Choose another name for one.")
+
 
 def check_writable(path: Path | None, inputs: Iterable[Path] = ()) -> None:
     """Fail now, before the work, if `path` cannot be written or would replace an input. None is standard output."""
-    if path is None or _is_device(path):
+    if path is None or str(path) in _STANDARD_OUTPUT or _is_device(path):
         return
+    inputs = list(inputs)
+    check_outside(path, inputs)
     with _explained(path):
         if path.is_dir():
             raise OutputError(f"Cannot write {path}: it is a folder. Name a file.")
@@ -36,9 +56,10 @@ def open_output(path: Path | None) -> Iterator[BinaryIO]:
 
     It is compressed if the name says so. None is standard output.
     """
-    if path is None:
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+    if path is None or str(path) in _STANDARD_OUTPUT:
+        with _explained(Path("standard output")):
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
         return
     with _explained(path):
         if _is_device(path):
@@ -95,6 +116,8 @@ def _is_device(path: Path) -> bool:
 def _explained(path: Path) -> Iterator[None]:
     try:
         yield
+    except BrokenPipeError:  # the reader has seen enough, as `head` has
+        raise
     except FileNotFoundError as error:
         raise OutputError(f"Cannot write {path}: the folder {path.parent} does not exist.") from error
     except OSError as error:

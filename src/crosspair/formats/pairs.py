@@ -14,6 +14,8 @@ def read_pairs(path: Path, encoding: str | None = None) -> list[tuple[str, str]]
     pairs = []
     source, target = 0, 1
     for index, (line, cells) in enumerate(read_rows(path, encoding)):
+        if index == 0 and "idx_translated" in cells:
+            raise InputError(f"{path}: docalign's format has line numbers, not ids. Write the pairs as .tsv.")
         if index == 0 and (named := _named_columns(cells)):
             source, target = named
         elif max(source, target) < len(cells):

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from crosspair.errors import InputError, OutputError
 from crosspair.formats.files import open_bytes
-from crosspair.formats.output import check_writable, open_output
+from crosspair.formats.output import check_outside, check_writable, open_output
 
 logger = logging.getLogger(__name__)
 
@@ -55,17 +56,20 @@ class RunFolder:
 @contextmanager
 def open_run_folder(path: Path, names: Iterable[str], inputs: Sequence[Path]) -> Iterator[RunFolder]:
     """Check now, before the work, that the named results can be written, and keep other runs out."""
-    if any(given.is_dir() and path.resolve().is_relative_to(given.resolve()) for given in inputs):
-        raise OutputError(
-            f"Cannot write {path}: it lies in an input folder, so a later run would read it as documents."
-        )
+    check_outside(path, inputs)
     if path.exists() and not path.is_dir():
         raise OutputError(f"Cannot write {path}: it is a file. Name a folder.")
+    names = [*names, RECORD]
+    if not (path / _WORK).is_dir() and not _is_ours(path / RECORD):
+        for name in filter(lambda name: os.path.lexists(path / name), names):
+            raise OutputError(
+                f"Cannot write {path}: its {name} is not from crosspair, and would be lost. Name another folder."
+            )
     folder, new = RunFolder(path), not path.exists()
     try:
         folder.draft.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path / _WORK / "lock", timeout=0):
-            for name in [*names, RECORD]:
+            for name in names:
                 check_writable(path / name, inputs)
             for stale in path.glob(f"{_WORK}/.*.partial"):
                 stale.unlink()
@@ -98,6 +102,10 @@ def read_record(path: Path) -> dict[str, Any]:
     if newer:
         raise InputError(f"{path}: written by a newer crosspair. Upgrade to open it.")
     return record
+
+
+def _is_ours(record: Path) -> bool:
+    return record.is_file() and b'"crosspair"' in record.read_bytes()
 
 
 def _digest(data: bytes) -> bytes:

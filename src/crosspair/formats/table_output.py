@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from crosspair.errors import OutputError
 from crosspair.formats.files import format_of
-from crosspair.formats.output import check_writable, open_output
+from crosspair.formats.output import check_distinct, check_writable, open_output
 
 Rows = Iterable[Sequence[object]]
 
@@ -26,11 +26,9 @@ def check_table_output(path: Path | None, inputs: Iterable[Path] = ()) -> None:
 
 def check_table_outputs(paths: Sequence[Path | None], inputs: Sequence[Path]) -> None:
     """The same for the tables of one run, which must not share a name."""
-    named = [path for path in paths if path is not None]
-    for number, path in enumerate(named):
+    for path in paths:
         check_table_output(path, inputs)
-        if any(path.resolve() == other.resolve() for other in named[:number]):
-            raise OutputError(f"Cannot write two results to {path}. Choose another name for one.")
+    check_distinct(paths)
 
 
 def write_table(path: Path | None, header: Sequence[str], rows: Rows) -> None:

@@ -63,7 +63,7 @@ class Lexicon:
     def __repr__(self) -> str:
         return f"Lexicon({len(self):,} word pairs)"
 
-    def keep(self, wanted: Flags) -> "Lexicon":
+    def keep(self, wanted: Flags | Ints) -> "Lexicon":
         """The wanted entries, numbered as before."""
         words = self.source_words, self.target_words
         return Lexicon(*words, self.sources[wanted], self.targets[wanted], self.forward[wanted], self.backward[wanted])

@@ -14,11 +14,13 @@ from crosspair.documents.matches import LIKELY
 from crosspair.documents.result import DocumentPair, Unpaired
 from crosspair.documents.scope import Limits, scope_of
 from crosspair.errors import InputError
+from crosspair.formats.folders import printable_name
 from crosspair.formats.records import URL, ReadOptions
 from crosspair.formats.run_folder import open_run_folder
 from crosspair.formats.tmx_output import write_tmx
 from crosspair.inputs import Documents, load_both
 from crosspair.lexicon.lexicon import Lexicon
+from crosspair.pipeline.languages import check_languages
 from crosspair.pipeline.memory import Memory, build_memory
 from crosspair.pipeline.stages import Stages
 from crosspair.report.alignment import write_alignment_report
@@ -54,8 +56,8 @@ class Alignment:
 
     def summary(self) -> str:
         return (
-            f"Wrote {self.folder}: {len(self.documents):,} document pairs ({'-'.join(self.languages)}), "
-            f"{len(self.memory):,} translation units and {len(self.glossary):,} terms. "
+            f"Wrote {self.folder}: {_counted(self.documents, 'document pair')} ({'-'.join(self.languages)}), "
+            f"{_counted(self.memory, 'translation unit')} and {_counted(self.glossary, 'term')}. "
             f"Open {self.folder / 'report.html'} to look through them."
         )
 
@@ -100,11 +102,18 @@ def align(
         sources, targets = load_both(source, target, options, (src_lang, tgt_lang), workers)
         stages = Stages(folder, scope_of(sources, targets, limits, workers), resources, workers)
         languages = src_lang or sources.language, tgt_lang or targets.language
+        check_languages(sources, targets, given=bool(src_lang and tgt_lang))
 
-        documents, unpaired, doubt = stages.documents(min_score, [crosspair.__version__, resources.fingerprint()])
+        # With one text a side there is nothing to choose, and the sentences show even a partial translation.
+        made_with = [crosspair.__version__, resources.fingerprint()]
+        two_texts = len(sources) == len(targets) == 1
+        documents, unpaired, doubt = stages.documents(0 if two_texts else min_score, made_with)
+        sentences = stages.sentences(documents, min_sentence_score)
+        if two_texts and not any(row.source and row.target for row in sentences):
+            documents, unpaired, doubt = stages.documents(min_score, made_with)
+            sentences = stages.sentences(documents, min_sentence_score)
         if doubt:
             logger.warning(doubt)
-        sentences = stages.sentences(documents, min_sentence_score)
         memory = build_memory(sentences, workers)
         words, glossary = stages.words(memory.units, languages)
         counts = _counts(sources, targets, documents, sentences, memory, glossary)
@@ -116,12 +125,12 @@ def align(
             folder.draft / "report.html", (sources, targets), documents, unpaired, sentences, glossary, counts, doubt
         )
         settings: dict[str, Any] = {
-            "source": paths[0] and str(paths[0].absolute()),
-            "target": paths[1] and str(paths[1].absolute()),
+            "source": paths[0] and printable_name(str(paths[0].absolute())),
+            "target": paths[1] and printable_name(str(paths[1].absolute())),
             "min_score": min_score,
             "min_sentence_score": min_sentence_score,
             **limits._asdict(),
-            "lexicon": [str(file.absolute()) for file in resources.files],
+            "lexicon": [printable_name(str(file.absolute())) for file in resources.files],
             "vectors": vectors and str(vectors),
             "encoder": encoder and str(encoder),
             "text_field": text_field,
@@ -130,6 +139,10 @@ def align(
         }
         folder.publish({"languages": languages, "settings": settings, "counts": counts, "versions": _versions()})
     return result
+
+
+def _counted(rows: Table[Any], noun: str) -> str:
+    return f"{len(rows):,} {noun}{'s' * (len(rows) != 1)}"
 
 
 def _write_tables(result: Alignment, folder: Path, workers: Workers) -> None:

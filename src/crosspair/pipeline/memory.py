@@ -40,7 +40,7 @@ def as_corpora(
     pairs: list[SentencePair], languages: tuple[str | None, str | None], workers: Workers
 ) -> tuple[Corpus, Corpus]:
     source, target = workers.map(
-        lambda side: Corpus.from_texts((pair[side] for pair in pairs), languages[side], workers), (0, 1)
+        lambda side: Corpus.from_texts((pair[:2][side] for pair in pairs), languages[side], workers), (0, 1)
     )
     return source, target
 

@@ -1,6 +1,7 @@
 """The stages of the whole job. Each passes through the run folder, so a resumed run equals a fresh one."""
 
 import hashlib
+import logging
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from crosspair.formats.addresses import pairs_by_address
 from crosspair.formats.run_folder import RunFolder
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.lexicon.word_alignment import learn_from_corpora
+from crosspair.pipeline.languages import in_a_third_language
 from crosspair.pipeline.memory import as_corpora
 from crosspair.resources import Resources
 from crosspair.results import Table
@@ -21,6 +23,8 @@ from crosspair.terms.extraction.extract import glossary_of_bitext
 from crosspair.terms.glossary import Glossary, GlossaryEntry
 from crosspair.text.corpus import Corpus
 from crosspair.workers import Workers
+
+logger = logging.getLogger(__name__)
 
 
 class Stages(NamedTuple):
@@ -47,9 +51,21 @@ class Stages(NamedTuple):
         def work() -> object:
             pairs = [pair for pair in documents if pair.kind != "copy"]
             if not pairs:
+                if documents:
+                    logger.warning(
+                        "Every pair of documents has the same words on both sides, so none is a translation."
+                    )
                 return []
             numbers = [{id_: number for number, id_ in enumerate(corpus.ids)} for corpus in (source, target)]
             sources, targets = np.array([(numbers[0][pair.source_id], numbers[1][pair.target_id]) for pair in pairs]).T
+            foreign = in_a_third_language(source, sources, target.language)
+            foreign |= in_a_third_language(target, targets, source.language)
+            if foreign.any():
+                logger.warning(
+                    "Left %s of the document pairs out of the memory, as they are not %s-%s; the first is %s.",
+                    *(f"{foreign.sum():,}", source.language, target.language, pairs[foreign.argmax()][:2]),
+                )
+            sources, targets = sources[~foreign], targets[~foreign]
             return align_paired_documents(
                 source, target, sources, targets, self.resources, workers=self.workers, min_score=min_score
             ).rows

@@ -1,6 +1,10 @@
 """The library's face of `crosspair reuse detect`."""
 
 import logging
+import os
+from pathlib import Path
+
+import numpy as np
 
 from crosspair.cluster import open_workers
 from crosspair.errors import InputError
@@ -46,7 +50,7 @@ def detect_reuse(
     the result's `caveat` says so, and a warning is logged.
     """
     if not 0 <= min_score <= 1:
-        raise InputError(f"--min-score must lie between 0 and 1, not {min_score}.")
+        raise InputError(f"--min-score must be from 0 to 1, not {min_score}.")
     options = ReadOptions(text_field, id_field, encoding)
     with open_workers(threads, progress, scheduler) as workers:
         resources = Resources(lexicon, vectors, encoder, encoding=encoding, workers=workers)
@@ -61,11 +65,32 @@ def detect_reuse(
             origins = IndexedSources(opened, Evidence(lexicon, vectors, encoder, encoding), sources_lang, workers)
         else:
             corpus = load_corpus(opened, "source", options, sources_lang, workers)
+            corpus = _without_own_files(corpus, suspicious, opened, workers)
             origins = DocumentSources(resources, corpus, sources_lang, workers)
         result = _detect(original, suspicious_lang, origins, min_score, workers)
     if result.caveat:
         logger.warning("%s", result.caveat)
     return result
+
+
+def _without_own_files(corpus: Corpus, suspicious: object, sources: object, workers: Workers) -> Corpus:
+    """A document among its own sources would match itself, and that would hide where it really comes from."""
+    if not (isinstance(suspicious, str | os.PathLike) and isinstance(sources, str | os.PathLike)):
+        return corpus
+    checked, folder = Path(suspicious).resolve(), Path(sources).resolve()
+    if folder.is_relative_to(checked):
+        raise InputError(
+            f"The sources are among the documents to check, {suspicious}, so each would match itself. "
+            "Name one document at a time, or keep the sources in another folder."
+        )
+    if not checked.is_relative_to(folder):
+        return corpus
+    name = checked.relative_to(folder)
+    others = [at for at, id_ in enumerate(corpus.ids) if not Path(id_).is_relative_to(name)]
+    if not others:
+        raise InputError(f"{sources} holds no sources but {suspicious} itself.")
+    logger.info("Left %s out of its own sources.", suspicious)
+    return corpus.reordered(np.array(others), workers)
 
 
 def _detect(

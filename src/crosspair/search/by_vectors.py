@@ -31,8 +31,13 @@ def vector_arrays(index: SavedIndex, vectors: WordVectors) -> Arrays:
     usable = np.flatnonzero(rows.any(1) & np.array([not word[0].isdigit() for word in words]))
     rows = rows[usable]
     rows -= rows.sum(0) / (len(rows) + CENTRING_WORDS)
-    arrays = {"words": numbers[usable], "rows": _rounded(unit_rows(rows)).astype(np.int8), "pieces": pieces[usable]}
-    return arrays | {"chance": np.array([vectors.chance]), "probe": Neighbours.probe(index, vectors)}
+    return {
+        "words": numbers[usable],
+        "rows": _rounded(unit_rows(rows)).astype(np.int8),
+        "pieces": pieces[usable],
+        "chance": np.array([vectors.chance]),
+        "probe": Neighbours.probe(index, vectors),
+    }
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from crosspair.arrays import Flags
 from crosspair.cluster import open_workers
 from crosspair.errors import InputError
 from crosspair.formats.index_folder import IndexFolder, open_index, writing_index
+from crosspair.formats.output import check_outside
 from crosspair.formats.records import ReadOptions
 from crosspair.inputs import DataFrame, Documents, frame_rows, load_corpus
 from crosspair.lexicon.stems import stem
@@ -56,7 +57,7 @@ class Index:
         train: Training | None = None,
         weighting: str | None = None,
         joint: bool = False,
-        language: str | None = None,
+        lang: str | None = None,
         text_field: str = "text",
         id_field: str | None = None,
         encoding: str | None = None,
@@ -74,10 +75,11 @@ class Index:
         settings = _checked_settings(method, latent)
         _check_evidence(method, evidence)
         options = _reading(text_field, id_field, encoding)
+        _check_place(Path(path), documents)
         with open_workers(threads, progress, scheduler) as workers, writing_index(Path(path)) as folder:
             folder.settings |= settings
             training = None if train is None else read_training(train, options, workers)
-            corpus = load_corpus(documents, "indexed", options, language, workers)
+            corpus = load_corpus(documents, "indexed", options, lang, workers)
             _fill(folder, corpus, evidence, training, None, workers)
         return cls(path)
 
@@ -88,7 +90,7 @@ class Index:
         lexicon: Lexicons | None = None,
         vectors: Name | None = None,
         encoder: Name | None = None,
-        language: str | None = None,
+        lang: str | None = None,
         text_field: str = "text",
         id_field: str | None = None,
         encoding: str | None = None,
@@ -98,11 +100,12 @@ class Index:
     ) -> None:
         """Take more documents, whose ids must be new. Searches then answer as if all had been indexed together."""
         evidence = Evidence(lexicon, vectors, encoder, encoding)
+        _check_place(self.path, documents)
         with open_workers(threads, progress, scheduler) as workers, writing_index(self.path) as folder:
             earlier = SavedIndex(open_index(self.path))  # another run may have added to it since it was opened
             folder.settings |= earlier.folder.settings
             _check_evidence(folder.settings["method"], evidence)
-            corpus = load_corpus(documents, "added", _reading(text_field, id_field, encoding), language, workers)
+            corpus = load_corpus(documents, "added", _reading(text_field, id_field, encoding), lang, workers)
             _fill(folder, corpus, evidence, None, earlier, workers)
         self._open()
 
@@ -111,7 +114,7 @@ class Index:
         queries: Queries,
         *,
         top: int = 10,
-        query_language: str | None = None,
+        query_lang: str | None = None,
         lexicon: Lexicons | None = None,
         vectors: Name | None = None,
         encoder: Name | None = None,
@@ -133,7 +136,7 @@ class Index:
         saved, engine = self.saved, self._engine
         if evidence:
             engine = WordSearch(saved, evidence, workers)
-        language = query_language and primary_language(query_language)
+        language = query_lang and primary_language(query_lang)
         found = engine.find(texts, tokens, language or None, min(top, len(saved)), workers)
         unanswered = np.bincount(found.hits.queries, minlength=len(ids)) == 0
         remedy = "--lexicon or --vectors" if self.method in WORD_METHODS else "an index made with --train"
@@ -175,6 +178,11 @@ class Index:
                 WordSearch(self.saved, Evidence(), Workers()) if by_words else LatentSearch(self.saved)
             )
         return self._default_engine
+
+
+def _check_place(path: Path, documents: Documents) -> None:
+    if isinstance(documents, str | os.PathLike):
+        check_outside(path, [Path(documents)])
 
 
 def _checked_settings(method: str, latent: dict[str, Any]) -> dict[str, Any]:

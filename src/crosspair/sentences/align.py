@@ -12,6 +12,7 @@ from crosspair.errors import InputError
 from crosspair.formats.pairs import read_pairs
 from crosspair.formats.records import ReadOptions
 from crosspair.formats.skips import Skips
+from crosspair.formats.table_output import one_line
 from crosspair.inputs import DataFrame, Documents, frame_rows, load_corpus
 from crosspair.resources import Lexicons, Name, Resources
 from crosspair.sentences.engine import MIN_SCORE, align_paired_documents
@@ -106,8 +107,14 @@ def _only_documents(source: Corpus, target: Corpus) -> tuple[Ints, Ints]:
     return np.zeros(1, np.int64), np.zeros(1, np.int64)
 
 
+def _numbers(corpus: Corpus) -> dict[str, int]:
+    """Each document by its id, and by what becomes of that id in a TSV file."""
+    exact = {id_: number for number, id_ in enumerate(corpus.ids)}
+    return {one_line(id_).strip(): number for id_, number in exact.items()} | exact
+
+
 def _locate(pairs: list[tuple[str, str]], source: Corpus, target: Corpus) -> tuple[Ints, Ints]:
-    sources, targets = ({id_: number for number, id_ in enumerate(corpus.ids)} for corpus in (source, target))
+    sources, targets = map(_numbers, (source, target))
     places = np.array([(sources.get(first, -1), targets.get(second, -1)) for first, second in pairs])
     known = (places >= 0).all(1)
 

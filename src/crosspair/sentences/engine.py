@@ -77,7 +77,7 @@ def _summarise(alignment: SentenceAlignment, beads: Beads, min_score: float) -> 
         )
     elif beads.size:
         logger.warning(
-            f"No sentence pair scores {min_score:g}; the best has {beads.scores.max():.2f}. Lower --min-score."
+            f"No sentence pair scores {min_score:g}; the best has {beads.scores.max():.2f}. Lower the cut-off."
         )
     elif counts.source_sentences and counts.target_sentences:
         logger.warning(

@@ -19,7 +19,7 @@ from crosspair.results import Table
 from crosspair.sentences.beads import Runs
 from crosspair.sentences.texts import SplitTexts
 
-_EXTENSIONS = ("", ".tsv", ".jsonl", ".xlsx", ".links", ".tmx", ".txt")
+_EXTENSIONS = ("", ".tsv", ".jsonl", ".parquet", ".xlsx", ".links", ".tmx", ".txt")
 
 
 class SentencePair(NamedTuple):

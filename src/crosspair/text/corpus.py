@@ -11,7 +11,7 @@ import numpy as np
 from crosspair.arrays import Ints, Ragged, bounds_of
 from crosspair.spill import GrowingArray
 from crosspair.text.document import Document, Skipped
-from crosspair.text.language import identify_language, primary_language
+from crosspair.text.language import check_tag, identify_language, primary_language
 from crosspair.text.tokenise import Tokens, number_words, tokenise
 from crosspair.workers import Workers
 
@@ -68,6 +68,7 @@ class Corpus:
     """
 
     def __init__(self, blocks: Iterable[Block], language: str | None = None, skipped: Sequence[Skipped] = ()) -> None:
+        check_tag(language)
         self.skipped = skipped
         self.vocabulary: dict[str, int] = {}
         columns = [GrowingArray(dtype) for dtype in (np.int32, np.int32, np.int32, np.bool_, np.uint8)]

@@ -1,13 +1,17 @@
 """Language identification, on this machine."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from threading import Lock, Thread
 from typing import Any
 
+from crosspair.errors import InputError
+
 UNKNOWN = "und"
 
+_TAG = re.compile("[a-z]{2,3}([-_][a-z0-9]{1,8})*", re.IGNORECASE)
 _SAMPLE_CHARACTERS = 12_000
 _PIECE_CHARACTERS = 600
 _NO_LANGUAGE = "zxx"
@@ -17,6 +21,11 @@ _loading = Lock()
 def primary_language(tag: str) -> str:
     """The language of a tag such as `EN-us` or `pt_BR`."""
     return tag.strip().lower().replace("_", "-").partition("-")[0] or UNKNOWN
+
+
+def check_tag(tag: str | None) -> None:
+    if tag and not _TAG.fullmatch(tag.strip()):
+        raise InputError(f"{tag!r} is not a language code. Write one such as fr, fil or pt-BR, or leave it out.")
 
 
 def identify_language(texts: Sequence[str]) -> str:

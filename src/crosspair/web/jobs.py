@@ -56,7 +56,7 @@ def extract_glossary(work: Work) -> Findings:
 
 def build_index(work: Work) -> Findings:
     language = work.option("tgt_lang")
-    index = crosspair.Index.build(work.file("documents"), work.project.index, language=language, **work.arguments)
+    index = crosspair.Index.build(work.file("documents"), work.project.index, lang=language, **work.arguments)
     return Findings({"kinds": ["hits"], "languages": ["", index.language], "documents": len(index)})
 
 

@@ -25,7 +25,7 @@ def search(project: Project, review: Review, query: str, language: str) -> Outco
         raise InputError(f"A query has at most {_LONGEST_QUERY:,} characters. For a whole text, check for reuse.")
     if earlier := review.rows("parent = 0 AND source = ? AND target = ?", query, language):
         return Outcome("You searched for this before, and your decisions are kept.", earlier[0])
-    hits, parent = _index(project.index).search(query, top=PAGE, query_language=language or None), review.next_id()
+    hits, parent = _index(project.index).search(query, top=PAGE, query_lang=language or None), review.next_id()
     rows = [Row("queries", query, language, 1, "accepted", extra={"notes": request_notes.get([])}, id=parent)]
     for number, (_, rank, name, score) in enumerate(hits.ranking()):
         snippet = hits.snippet(number)

@@ -106,7 +106,7 @@ def describe_comparable(
 
 def _blend(standard: dict[str, Floats]) -> Floats:
     """The two directions of translation share one vote."""
-    return sum(z / 2 if name.endswith("ward") else z for name, z in standard.items())
+    return np.sum([z / 2 if name.endswith("ward") else z for name, z in standard.items()], axis=0)
 
 
 def _best_rival(groups: Ints, merit: Floats) -> Floats:
