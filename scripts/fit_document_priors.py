@@ -96,7 +96,6 @@ def fit_final(examples: list[Example], prior: Prior) -> Prior:
 def fit_comparable(pools: list[Pool], count: int, model: str, rng: random.Random, wary: bool = False) -> Prior:
     """For the wary prior, what translation tasks leave over shows the look-alikes that must not pair."""
     tasks = [draw_task(pools, rng) if wary and n % 2 == 0 else comparable_task(pools, rng) for n in range(count)]
-    tasks += [whole_task(pool, 0.05, rng) for pool in pools if wary and 400 < len(pool.pairs) < 5000]
     examples = []
     for run in runs(tasks, Prior.load(engine.PRIOR), [Resources(vectors=model), Resources(), Resources()]):
         last = run.engine.run()
@@ -125,7 +124,7 @@ FITS = {
     "translation": (fit_translation, 600, engine.PRIOR),
     "comparable": (fit_comparable, 150, scoring.PRIOR),
     "wary": (partial(fit_comparable, wary=True), 240, scoring.WARY_PRIOR),
-    "encoder": (fit_encoder, 30, second_opinion.PRIOR),
+    "encoder": (fit_encoder, 12, second_opinion.PRIOR),
 }
 
 

@@ -26,7 +26,7 @@ _JUDGED = 4  # candidates for each source
 _OPENING_WEIGHT, _ANCHOR_WEIGHT = 0.3, 0.6
 _FEWEST_ANCHORS = 30
 # Any two collections on one theme hold a few look-alikes. Comparable collections are those that hold many.
-_LEAST_SHARE = 0.2
+_LEAST_SHARE, _AMPLE_SHARE = 0.2, 0.5
 _ROWS_PER_STEP = 500
 
 
@@ -47,7 +47,9 @@ def score_comparable(described: Described, left: Leftovers) -> Matches:
     found, smaller = (scores(WARY_PRIOR) >= LIKELY).sum(), min(left.counts)
     # The few strays among many translations reach a share by chance far more easily.
     allowance = 2 * np.sqrt(smaller) if left.translations > found else 0
-    if found < max(FEWEST_PAIRS, _LEAST_SHARE * smaller + allowance):
+    # The larger the other side, the likelier it holds a look-alike for anything.
+    share = min(_LEAST_SHARE * np.sqrt(max(left.counts) / smaller), _AMPLE_SHARE)
+    if found < max(FEWEST_PAIRS, share * smaller + allowance):
         return Matches.none()
     return Matches.of(sources, targets, scores(PRIOR), COMPARABLE)
 
