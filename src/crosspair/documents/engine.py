@@ -61,9 +61,9 @@ class Engine:
         self._finder = Finder(source, target, ranges, workers)
         self.learner = Learner(source, target, seed, workers)
         self._partners = np.full(len(source), -1)  # in the pairs that the evidence was learned from
-        postings = max(1500, round(41 * len(target) ** (1 / 3)))
+        postings = max(1500, round(7 * len(target) ** 0.5))
         self._glance = Effort(postings, max(12, fewest), max(2, fewest), max(6, fewest))
-        self._scrutiny = Effort(12 * postings, max(40, fewest), max(2, fewest), max(24, fewest))
+        self._scrutiny = Effort(12_000 + 4 * postings, max(40, fewest), max(2, fewest), max(24, fewest))
 
     def run(self) -> Round:
         """Where few documents have a partner, a near miss is mostly a sibling; where most do, a free translation.
@@ -91,7 +91,7 @@ class Engine:
             share = len(sure.sources) / len(sample)
             teaches, settled = len(sure.sources) >= _FEWEST_TEACHERS, number > 2 and share < best_share * _LEAST_GROWTH
             if len(sample) == len(order) and (settled or not teaches or number == _MOST_ROUNDS):
-                yield self._look_again(latest, described)
+                yield self._judge(evidence, self._look_again(latest, described), len(order))
                 return
             if teaches:
                 evidence = self.learner.from_pairs(sure.sources, sure.targets, evidence.lexicon)
@@ -101,17 +101,20 @@ class Engine:
                 break
             size, best_share = 4 * size, max(best_share, share)
         described = self._describe(evidence, np.arange(len(order)), self._glance, "Comparing documents")
-        yield self._look_again(self._judge(evidence, described, len(order)), described)
+        described = self._look_again(self._judge(evidence, described, len(order)), described)
+        yield self._judge(evidence, described, len(order))
 
-    def _look_again(self, latest: Round, described: Described) -> Round:
+    def _look_again(self, latest: Round, described: Described) -> Described:
         """Search harder for the sources still in doubt."""
         candidates, features = described
         settled = np.zeros(len(self.source), np.bool_)
         settled[candidates.sources[latest.probabilities >= _SETTLED]] = True
-        found = self._describe(latest.evidence, np.flatnonzero(~settled), self._scrutiny, "Searching harder")
+        evidence = latest.evidence
+        del latest  # its features are the largest thing in memory
+        found = self._describe(evidence, np.flatnonzero(~settled), self._scrutiny, "Searching harder")
         kept = settled[candidates.sources]
         earlier = candidates.keep(kept), {name: values[kept] for name, values in features.items()}
-        return self._judge(latest.evidence, _together([earlier, found]), len(self.source))
+        return _together([earlier, found])
 
     def _describe(self, evidence: Evidence, sources: Ints, effort: Effort, stage: str) -> Described:
         finder, source, target = self._finder, self.source, self.target
