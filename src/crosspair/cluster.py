@@ -32,6 +32,7 @@ from crosspair.workers import Array, Item, Progress, Result, Workers
 logger = logging.getLogger(__name__)
 
 SHARED_BYTES = 1 << 20
+_LARGE_GRAPH_WARNING = "distributed.admin.large-graph-warning-threshold"
 _CONNECT_SECONDS, _WORKER_SECONDS, _DESERTED_SECONDS = 5, 8, 120
 
 
@@ -152,6 +153,8 @@ def open_workers(threads: int | None, progress: Progress | None, scheduler: str 
         with writing_temporary():
             folder = Path(stack.enter_context(TemporaryDirectory(prefix="crosspair-")))
         _check_workers(client, scheduler, folder)
+        # A stage's function is large, but travels only once.
+        stack.enter_context(import_extra("dask", "cluster").config.set({_LARGE_GRAPH_WARNING: "10GB"}))
         yield Cluster(client, SharedArrays(folder), threads, progress)
 
 
