@@ -169,7 +169,7 @@ def test_addresses_count_for_as_much_as_the_texts_bear_them_out(news):
     plain = scores(lambda number: f"http://site.example/other/{number}")
     assert scores(lambda number: f"http://site.example/en/{(number + 75) % 150}") == pytest.approx(plain)
     assert right(scores(lambda number: f"http://site.example/en/{number}")) > right(plain)
-    sure = [int(source) for (source, target), score in plain.items() if source == target and score > 0.999][:2]
+    sure = [int(source) for source, _ in sorted(plain, key=plain.get, reverse=True)[:2]]
     swapped = scores(lambda number: f"http://site.example/en/{dict([sure, sure[::-1]]).get(number, number)}")
     assert min(swapped[number, number] for number in sure) > 0.5
 

@@ -73,6 +73,9 @@ class Engine:
         last, final = deque(self.rounds(), maxlen=1)[0], Prior.load(FINAL_PRIOR)
         features = with_overlap(last.features, last.log_odds, last.probabilities, last.counts)
         log_odds = final.log_odds(features)
+        # It learned low overlap mostly among near-duplicates, and alone it is too wary of collections without them.
+        first = last.log_odds + self.prior.overlap_weight * features["paired"]
+        log_odds += np.maximum(first - log_odds, 0) / 2
         scores = final.probabilities(last.candidates.sources, last.candidates.targets, log_odds, last.counts)
         return replace(last, features=features, log_odds=log_odds, probabilities=scores)
 
