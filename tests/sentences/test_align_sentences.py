@@ -231,7 +231,7 @@ def test_an_encoder_is_asked_about_doubts_only(news, monkeypatch, model):
 def test_a_high_cut_off_says_what_the_best_score_was(caplog):
     with caplog.at_level(logging.WARNING):
         assert align_sentences(GERMAN[2:3], ENGLISH[2:3], presplit=True, min_score=1).pairs == []
-    assert "Lower --min-score" in caplog.text
+    assert "Lower the cut-off" in caplog.text
 
 
 def test_every_output_holds_the_same_pairs(texts, tmp_path):

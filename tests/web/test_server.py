@@ -149,8 +149,9 @@ def test_killing_loses_no_acknowledged_decision(serve, aligned, tmp_path, run):
     first = serve(folder)
     url = first.first_page
     assert first.wait(url) == "done"
-    deadline = time.monotonic() + 600
-    while "flat-tyre.txt" not in first.client.get(f"{url}/rows/1/pick").text:
+    deadline = time.monotonic() + 120
+    # Other candidates arrive in the background: the pair's own two names, and then more.
+    while len(set(re.findall(r"[a-z-]+\.txt", first.client.get(f"{url}/rows/1/pick").text))) < 3:
         assert time.monotonic() < deadline
         time.sleep(0.1)
     assert "Another workbench" in run("serve", "--port", 0, "--workspace", first.workspace).stderr
