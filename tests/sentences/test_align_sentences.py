@@ -276,3 +276,10 @@ def test_the_command_refuses_in_one_line(run, texts, tmp_path, source, output, m
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
     assert message in refused.stderr
     assert not (tmp_path / output).exists()
+
+
+def test_short_unrelated_texts_hardly_ever_pair(news):
+    french, english = news("fr"), news("en")
+    excerpts = [(french[start : start + 8], english[start + 1000 : start + 1008]) for start in range(0, 800, 20)]
+    found = [align_sentences(*texts, presplit=True, src_lang="fr", tgt_lang="en").pairs for texts in excerpts]
+    assert sum(map(bool, found)) <= 1
