@@ -4,7 +4,7 @@ import numpy as np
 
 from crosspair.arrays import Flags, Floats, Ints
 from crosspair.documents.candidates import Candidates
-from crosspair.documents.comparison import Account, compare
+from crosspair.documents.comparison import Account, Comparison, compare
 from crosspair.documents.evidence import Evidence
 from crosspair.documents.side import Side
 from crosspair.matching.calibration import Features, overlap_log_odds
@@ -32,11 +32,9 @@ def pair_features(source: Side, target: Side, evidence: Evidence, candidates: Ca
         "explained": 1 - (both.missing + 0.5) / (both.at_stake + 1),
         "shared": 1 - (both.unshared + 0.5) / (both.unshared_at_stake + 1),
         "gained": np.log1p(both.gained),
-        "in_place": (both.gained + 1) / (both.gained_anywhere + 2),
-        "in_order": (comparison.anchors_in_order + 0.5) / (comparison.anchors + 1),
+        **order_features(comparison, both, lengths[0] + lengths[1]),
         "anchors": np.log1p(comparison.anchors_in_order),
         "length": np.log(lengths[0] + lengths[1]),
-        "own_length": np.log(both.own_length / (lengths[0] + lengths[1])),
         "length_mismatch": mismatch(*lengths),
         "own_length_mismatch": mismatch(here.own_length + 3, there.own_length + 3),
         "at_stake": np.log1p(both.at_stake),
@@ -49,6 +47,15 @@ def pair_features(source: Side, target: Side, evidence: Evidence, candidates: Ca
     for (name, one), other in zip(_one_sided(here).items(), _one_sided(there).values(), strict=True):
         features[f"{name}_min"], features[f"{name}_max"] = np.minimum(one, other), np.maximum(one, other)
     return {name: values.astype(np.float32, copy=False) for name, values in features.items()}
+
+
+def order_features(comparison: Comparison, both: Account, tokens: Ints) -> Features:
+    """How far a pair's words keep their order, and how much of its text is its own. `both` sums the two sides."""
+    return {
+        "in_place": (both.gained + 1) / (both.gained_anywhere + 2),
+        "in_order": (comparison.anchors_in_order + 0.5) / (comparison.anchors + 1),
+        "own_length": np.log(both.own_length / tokens),
+    }
 
 
 def _one_sided(account: Account) -> Features:

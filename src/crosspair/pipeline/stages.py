@@ -56,7 +56,7 @@ class Stages(NamedTuple):
                         "Every pair of documents has the same words on both sides, so none is a translation."
                     )
                 return []
-            numbers = [{id_: number for number, id_ in enumerate(corpus.ids)} for corpus in (source, target)]
+            numbers = [corpus.numbers_by_id() for corpus in (source, target)]
             sources, targets = np.array([(numbers[0][pair.source_id], numbers[1][pair.target_id]) for pair in pairs]).T
             foreign = in_a_third_language(source, sources, target.language)
             foreign |= in_a_third_language(target, targets, source.language)

@@ -53,7 +53,7 @@ def write_alignment_report(
 
 def _unpaired(unpaired: Sequence[Unpaired], side: str, corpus: Corpus) -> tuple[int, list[tuple[Unpaired, str]]]:
     own = [row for row in unpaired if row.side == side]
-    numbers = {id_: number for number, id_ in enumerate(corpus.ids)}
+    numbers = corpus.numbers_by_id()
     texts = (" ".join(corpus.texts[numbers[row.id]][: 4 * _SNIPPET_CHARACTERS].split()) for row in own[:_UNPAIRED])
     snippets = (text[:_SNIPPET_CHARACTERS] + "…" * (len(text) > _SNIPPET_CHARACTERS) for text in texts)
     return len(own), list(zip(own, snippets, strict=False))

@@ -109,7 +109,7 @@ def _only_documents(source: Corpus, target: Corpus) -> tuple[Ints, Ints]:
 
 def _numbers(corpus: Corpus) -> dict[str, int]:
     """Each document by its id, and by what becomes of that id in a TSV file."""
-    exact = {id_: number for number, id_ in enumerate(corpus.ids)}
+    exact = corpus.numbers_by_id()
     return {one_line(id_).strip(): number for id_, number in exact.items()} | exact
 
 

@@ -139,6 +139,9 @@ class Corpus:
         documents = (Document(self.ids[index], texts[index], fields[index]) for index in order)
         return Corpus(workers.stream(Block.build, batches(documents)), language, self.skipped)
 
+    def numbers_by_id(self) -> dict[str, int]:
+        return {id_: number for number, id_ in enumerate(self.ids)}
+
     def field(self, name: str) -> list[object]:
         """Each document's value of a field, or None."""
         return [fields.get(name) for block in self.blocks for fields in block.fields]

@@ -11,6 +11,7 @@ from crosspair.documents.comparable.leftovers import FEWEST_PAIRS, Leftovers
 from crosspair.documents.comparable.views import through_anchors, views
 from crosspair.documents.comparison import Account, compare
 from crosspair.documents.engine import Round
+from crosspair.documents.features import order_features
 from crosspair.documents.matches import COMPARABLE, LIKELY, Matches
 from crosspair.documents.side import Side
 from crosspair.lexicon.lexicon import Lexicon
@@ -95,11 +96,7 @@ def describe_comparable(
         # Near-duplicates of a translation look alike too, but in the same order.
         compared = compare(source, target, translated.evidence, sources[part], targets[part])
         both = Account(*np.add(compared.source, compared.target))
-        return {
-            "in_place": (both.gained + 1) / (both.gained_anywhere + 2),
-            "in_order": (compared.anchors_in_order + 0.5) / (compared.anchors + 1),
-            "own_length": np.log(both.own_length / (source.lengths[sources[part]] + target.lengths[targets[part]])),
-        }
+        return order_features(compared, both, source.lengths[sources[part]] + target.lengths[targets[part]])
 
     return Described(
         sources, targets, features | joined(workers.map(as_translations, slices(len(kept), _ROWS_PER_STEP)))

@@ -61,7 +61,7 @@ def found_links(
     applicable = replace(stems, source_words=list(forms[0].values()), target_words=list(forms[1].values()))
     resources = Resources(applicable if len(applicable) else None, workers=workers)
     pairs = pair_documents(scope_of(one, other, Limits(None, None, "date"), workers), resources, workers, SUSPECTED)
-    here, there = ({id_: at for at, id_ in enumerate(corpus.ids)} for corpus in (suspicious, sources))
+    here, there = (corpus.numbers_by_id() for corpus in (suspicious, sources))
     found = [(here[pair.source_id], there[pair.target_id]) for pair in pairs]
     return _marked(found, stated.shape)
 
