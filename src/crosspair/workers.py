@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from crosspair.errors import InputError
+from crosspair.errors import check_count
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -23,8 +23,7 @@ class Workers:
     """A thread budget. Results come in input order, so the thread count never changes an answer."""
 
     def __init__(self, threads: int | None = None, progress: Progress | None = None) -> None:
-        if threads is not None and threads < 1:
-            raise InputError(f"--threads must be at least 1, not {threads}.")
+        check_count("--threads", threads)
         self.threads = threads or _usable_cores()
         self.progress = progress
         self.remote = False

@@ -89,7 +89,7 @@ def test_date_window(pages):
         ({"group_by": "site"}, "No source document has a field 'site'"),
         ({"text_field": "body"}, "no field 'body', only text, date"),
         ({"min_score": 2}, "from 0 to 1"),
-        ({"method": "best"}, "no method 'best'"),
+        ({"method": "best"}, "--method must be one of"),
         ({"dimensions": 5}, "has no use for"),
     ],
 )

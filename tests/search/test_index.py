@@ -192,7 +192,7 @@ def test_queries_come_in_any_container_and_empty_ones_are_explained(index, caplo
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"method": "bm25"}, "Unknown method"),
+        ({"method": "bm25"}, "--method must be one of"),
         ({"train": PAIRS}, "Give it a bitext with --lexicon"),
         ({"method": "lsi", "vectors": "any/name"}, "lsi uses no lexicon"),
         ({"method": "lsi", "dimensions": 5}, "above the rank of the training text, which is 4"),

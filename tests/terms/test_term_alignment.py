@@ -85,9 +85,9 @@ def test_unrelated_lists_give_nothing_and_say_why(lists, caplog):
     ("options", "message"),
     [
         ({"method": "aker"}, "needs a dictionary"),
-        ({"method": "best"}, "auto or aker"),
+        ({"method": "best"}, "one of auto, aker"),
         ({"preset": "cognates"}, "need --method aker"),
-        ({"method": "aker", "lexicon": "x", "preset": "best"}, "only replication"),
+        ({"method": "aker", "lexicon": "x", "preset": "best"}, "one of replication"),
     ],
 )
 def test_wrong_settings(lists, options, message):

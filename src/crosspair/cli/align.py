@@ -21,10 +21,8 @@ def align(
     target: OtherDocuments = None,
     *,
     output: Annotated[Path, Option("--output", "-o", help="The folder for the results. A stopped run resumes there.")],
-    min_score: Annotated[
-        float, Option(min=0, max=1, help="Leave out document pairs less likely than this to be right.")
-    ] = 0.5,
-    min_sentence_score: Annotated[float, Option(min=0, max=1, help="The same for sentence pairs.")] = 0.25,
+    min_score: Annotated[float, Option(help="Leave out document pairs less likely than this to be right.")] = 0.5,
+    min_sentence_score: Annotated[float, Option(help="The same for sentence pairs.")] = 0.25,
     group_by: options.GroupBy = None,
     date_window: options.DateWindow = None,
     date_field: options.DateField = "date",

@@ -14,7 +14,7 @@ from crosspair.cli.reading import add_reading_options
 from crosspair.cli.search import evaluate_search, index, search
 from crosspair.cli.sentences import evaluate_sentences, sentences
 from crosspair.cli.serve import serve
-from crosspair.errors import CrosspairError
+from crosspair.errors import CrosspairError, OptionError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 evaluate = typer.Typer(no_args_is_help=True, help="Score a result against the right answers.")
@@ -61,6 +61,7 @@ def main() -> None:
     try:
         app()
     except CrosspairError as error:
-        sys.exit(f"Error: {printable(str(error))}")
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, OptionError) else 1)
     finally:
         gc.freeze()  # spares the last collection at exit

@@ -26,7 +26,7 @@ def build(
     links: Annotated[
         Path | None, Option(metavar="FILE", help="Interlanguage links: a table of two columns, or langlinks.sql.")
     ] = None,
-    min_words: Annotated[int, Option(min=0, help="Leave out shorter pages.")] = 300,
+    min_words: Annotated[int, Option(help="Leave out shorter pages.")] = 300,
     suspicious: Annotated[int | None, Option(metavar="N", help="At most so many suspicious documents.")] = None,
     sources: Annotated[int | None, Option(metavar="N", help="At most so many source documents.")] = None,
     obfuscation: Annotated[
@@ -95,7 +95,7 @@ def build(
 def filter_bitext(
     bitext: Bitexts,
     output: Output = None,
-    min_score: Annotated[float, Option(min=0, max=1, help="Leave out pairs that score less; 0 keeps all.")] = 0.5,
+    min_score: Annotated[float, Option(help="Leave out pairs that score less; 0 keeps all.")] = 0.5,
     train: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Learn from this clean bitext instead. Repeatable.")
     ] = None,

@@ -46,7 +46,7 @@ def docs(
     date_field: options.DateField = "date",
     top: Annotated[
         int | None,
-        Option(metavar="K", min=1, help="Give each source up to K candidates.", rich_help_panel=RESULTS),
+        Option(metavar="K", help="Give each source up to K candidates.", rich_help_panel=RESULTS),
     ] = None,
     explain: Annotated[
         bool, Option("--explain", help="Add a column of the words that support each pair.", rich_help_panel=RESULTS)

@@ -16,7 +16,7 @@ Output = Annotated[
     Path | None,
     Option("--output", "-o", help="Where to write; the extension picks the format. Default: TSV on standard output."),
 ]
-MinScore = Annotated[float, Option(min=0, max=1, help="Leave out results that are less likely than this to be right.")]
+MinScore = Annotated[float, Option(help="Leave out results that are less likely than this to be right.")]
 
 SourceLanguage = Annotated[
     str | None, Option(metavar="CODE", help="Source language. Default: detected.", rich_help_panel=READING)
@@ -40,7 +40,7 @@ GroupBy = Annotated[
     Option(metavar="FIELD", help="Pair only within one value of a field, host or folder.", rich_help_panel=LIMITS),
 ]
 DateWindow = Annotated[
-    int | None, Option(metavar="DAYS", min=0, help="Pair only dates at most so far apart.", rich_help_panel=LIMITS)
+    int | None, Option(metavar="DAYS", help="Pair only dates at most so far apart.", rich_help_panel=LIMITS)
 ]
 DateField = Annotated[str, Option(metavar="FIELD", help="The field that holds the date.", rich_help_panel=LIMITS)]
 
@@ -65,7 +65,7 @@ Encoder = Annotated[
     ),
 ]
 
-Threads = Annotated[int | None, Option(min=1, help="Threads to use. Default: every core.", rich_help_panel=RUNNING)]
+Threads = Annotated[int | None, Option(help="Threads to use. Default: every core.", rich_help_panel=RUNNING)]
 Scheduler = Annotated[
     str | None,
     Option(metavar="ADDRESS", help="Run on this Dask cluster. Needs the 'cluster' extra.", rich_help_panel=RUNNING),

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 LATENT = "VSM, GVSM, LSI and ADE"
 
 Dimensions = Annotated[
-    int | None, Option(metavar="K", min=1, help="Dimensions for lsi and ade. Default: 300.", rich_help_panel=LATENT)
+    int | None, Option(metavar="K", help="Dimensions for lsi and ade. Default: 300.", rich_help_panel=LATENT)
 ]
 Train = Annotated[
     list[Path] | None,
@@ -68,14 +68,14 @@ def index(
     from crosspair.search.index import WORD_METHODS, Index
     from crosspair.search.plot import check_plot_output
 
-    model: dict[str, Any] = {"method": method and method.lower(), "dimensions": dimensions, "train": train}
-    model = {name: value for name, value in (model | {"weighting": weighting, "joint": joint}).items() if value}
+    given = {"method": method, "dimensions": dimensions, "train": train, "weighting": weighting, "joint": joint or None}
+    model: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     if add and model:
         raise InputError(f"--add keeps the index's own settings. Leave out --{next(iter(model))}.")
     earlier = Index(output) if add else None
     if plot:
         check_plot_output(plot)
-        if (model.get("method", "auto") if earlier is None else earlier.method) in WORD_METHODS:
+        if ((method or "auto").lower() if earlier is None else earlier.method) in WORD_METHODS:
             raise InputError("--plot needs --method vsm, gvsm, lsi or ade.")
     with reporting(quiet) as progress:
         shared: dict[str, Any] = {"lexicon": lexicon, "vectors": vectors, "encoder": encoder, "lang": lang}
@@ -100,7 +100,7 @@ def search(
         Path | None,
         Option("--output", "-o", help="A TREC run (.trec) or a table of hits. Default: standard output."),
     ] = None,
-    top: Annotated[int, Option(metavar="N", min=1, help="Hits for each query.")] = 10,
+    top: Annotated[int, Option(metavar="N", help="Hits for each query.")] = 10,
     query_lang: Annotated[
         str | None,
         Option(metavar="CODE", help="The queries' language. Default: detected.", rich_help_panel=options.READING),

@@ -11,11 +11,11 @@ from crosspair.documents import auto
 from crosspair.documents.address_evidence import with_addresses
 from crosspair.documents.duplicates import Duplicates
 from crosspair.documents.matches import COPY, LIKELY, TRANSLATION
-from crosspair.documents.method import Method
+from crosspair.documents.method import METHODS, Method
 from crosspair.documents.published.fada import FadaSettings
 from crosspair.documents.result import DocumentPairs, Workings
 from crosspair.documents.scope import Limits, Scope, scope_of
-from crosspair.errors import InputError
+from crosspair.errors import check_count, check_share, checked_choice
 from crosspair.formats.records import LINE, URL, ReadOptions
 from crosspair.formats.translator import translate
 from crosspair.inputs import Documents, load_both
@@ -64,12 +64,12 @@ def align_documents(
     A string is a path; texts come in lists. Without a `target`, the `source` is split by language.
     `line_numbers` keeps what is needed to write docalign's format.
     """
-    chosen = Method(method.lower(), fada or FadaSettings(), train, dimensions, weighting, joint)
+    method = checked_choice("--method", method, METHODS)
+    chosen = Method(method, fada or FadaSettings(), train, dimensions, weighting, joint)
     chosen.check(bool(listed(lexicon)), vectors is not None, encoder is not None, translate_with is not None)
-    if top is not None and top < 1:
-        raise InputError(f"--top must be at least 1, not {top}.")
-    if chosen.name == "auto" and not 0 <= (min_score or 0) <= 1:
-        raise InputError(f"--min-score must be from 0 to 1, not {min_score}.")
+    check_count("--top", top)
+    if chosen.name == "auto":
+        check_share("--min-score", min_score)
     with open_workers(threads, progress, scheduler) as workers:
         resources = Resources(lexicon, vectors, encoder, encoding=encoding, workers=workers)
         limits = Limits(group_by, date_window, date_field)

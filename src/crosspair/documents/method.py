@@ -31,8 +31,6 @@ class Method:
 
     def check(self, has_lexicon: bool, has_vectors: bool, has_encoder: bool, translates: bool) -> None:
         """Refuse what the method needs and lacks, and what it would silently ignore."""
-        if self.name not in METHODS:
-            raise InputError(f"There is no method {self.name!r}. Choose from {', '.join(METHODS)}.")
         latent = self.train is not None or self.dimensions or self.weighting or self.joint
         uses: list[tuple[str, object, Sequence[str]]] = [
             ("--lexicon", has_lexicon, ("auto", "fada")),

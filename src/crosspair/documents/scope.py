@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from crosspair.arrays import Ints
-from crosspair.errors import InputError
+from crosspair.errors import InputError, check_count
 from crosspair.text.corpus import Corpus
 from crosspair.workers import Workers
 
@@ -40,8 +40,7 @@ class Scope(NamedTuple):
 
 
 def scope_of(source: Corpus, target: Corpus, limits: Limits, workers: Workers) -> Scope:
-    if limits.date_window is not None and limits.date_window < 0:
-        raise InputError(f"--date-window must be 0 days or more, not {limits.date_window}.")
+    check_count("--date-window", limits.date_window, 0)
     groups: dict[str, int] = {}
     source_keys, target_keys = _keys(source, "source", limits, groups), _keys(target, "target", limits, groups)
     if (np.diff(target_keys) < 0).any():

@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from typing import IO, TextIO, cast
 from zipfile import BadZipFile
 
-from crosspair.errors import InputError
+from crosspair.errors import InputError, OptionError
 from crosspair.formats.compression import COMPRESSORS, DAMAGE, compressor_of
 from crosspair.formats.limits import Expansion, check_document_size
 from crosspair.formats.streams import chunks_of, open_path, stream_of
@@ -129,7 +129,7 @@ def checked_encoding(encoding: str | None) -> str | None:
         name = encoding and codecs.lookup(encoding).name
         "".encode(name or "ascii")  # refuses codecs that are not for text, such as zlib
     except (LookupError, ValueError) as error:
-        raise InputError(f"Unknown encoding {encoding!r}. Try utf-8, utf-16 or cp1252.") from error
+        raise OptionError(f"Unknown encoding {encoding!r}. Try utf-8, utf-16 or cp1252.") from error
     return "utf-8-sig" if name == "utf-8" else name
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from crosspair.errors import InputError
+from crosspair.errors import InputError, OptionError
 
 MEGABYTE = 1 << 20
 _FREE_BYTES = 32 * MEGABYTE  # small files may be as repetitive as they like
@@ -64,7 +64,7 @@ def reading(
     limits = Limits(max_document_mb, max_expansion, max_nesting, max_seconds)
     for name, value in limits._asdict().items():
         if not 0 < value < math.inf:
-            raise InputError(f"--{name.replace('_', '-')} must be a number above 0, not {value:g}.")
+            raise OptionError(f"--{name.replace('_', '-')} must be a number above 0, not {value:g}.")
     skipped: list[SkippedInput] = []
     own = Reading(limits, strict, skipped)
     _readings.append(own)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from crosspair.errors import InputError, OutputError
+from crosspair.errors import InputError, OptionError
 from crosspair.formats.line_output import open_text_output
 from crosspair.formats.xml_escapes import xml_attribute, xml_text
 from crosspair.formats.xml_input import XML_LANG, read_elements
@@ -68,7 +68,7 @@ def terms_in(concepts: list[Concept], language: str | None, path: Path, option: 
 
 def check_version(version: int) -> None:
     if version not in GENERATIONS:
-        raise OutputError(f"The TBX version is 2008 or 3, not {version}.")
+        raise OptionError(f"--tbx-version must be 2008 or 3, not {version}.")
 
 
 def write_tbx(path: Path, entries: Iterable[Entry], languages: tuple[str, str], version: int = 2008) -> None:

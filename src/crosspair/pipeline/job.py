@@ -13,7 +13,7 @@ from crosspair.cluster import open_workers
 from crosspair.documents.matches import LIKELY
 from crosspair.documents.result import DocumentPair, Unpaired
 from crosspair.documents.scope import Limits, scope_of
-from crosspair.errors import InputError
+from crosspair.errors import check_share
 from crosspair.formats.folders import printable_name
 from crosspair.formats.records import URL, ReadOptions
 from crosspair.formats.run_folder import open_run_folder
@@ -89,8 +89,8 @@ def align(
     With None as the `target`, the `source` is split by language.
     Run again with the same `output`, it reuses each stage whose inputs and settings have not changed.
     """
-    if not (0 <= min_score <= 1 and 0 <= min_sentence_score <= 1):
-        raise InputError("--min-score and --min-sentence-score must be from 0 to 1.")
+    check_share("--min-score", min_score)
+    check_share("--min-sentence-score", min_sentence_score)
     limits = Limits(group_by, date_window, date_field)
     resources = Resources(lexicon, vectors, encoder, encoding=encoding, workers=Workers(threads, progress))
     options = ReadOptions(text_field, id_field, encoding, (URL, *limits.fields()))

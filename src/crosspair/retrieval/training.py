@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from crosspair.arrays import Ragged, Sparse
-from crosspair.errors import InputError
+from crosspair.errors import InputError, check_count, checked_choice
 from crosspair.formats.bitext import group_bitexts, read_bitext
 from crosspair.formats.files import format_of
 from crosspair.formats.index_folder import sparse_arrays
@@ -51,14 +51,11 @@ class LatentMethod:
     joint: bool = False
 
     def __post_init__(self) -> None:
-        if self.name not in METHODS:
-            raise InputError(f"Unknown method {self.name!r}. Choose one of {', '.join(METHODS)}.")
-        if self.weighting not in WEIGHTINGS:
-            raise InputError(f"Unknown weighting {self.weighting!r}. Choose one of {', '.join(WEIGHTINGS)}.")
+        checked_choice("--method", self.name, METHODS)
+        object.__setattr__(self, "weighting", checked_choice("--weighting", self.weighting, WEIGHTINGS))
         if self.dimensions is not None and self.name not in ("lsi", "ade"):
             raise InputError(f"--dimensions is for lsi and ade; {self.name} uses every dimension.")
-        if self.dimensions is not None and self.dimensions < 1:
-            raise InputError(f"--dimensions must be at least 1, not {self.dimensions}.")
+        check_count("--dimensions", self.dimensions)
         if self.joint and self.name != "lsi":
             raise InputError("--joint is for --method lsi.")
 

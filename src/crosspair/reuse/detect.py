@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from crosspair.cluster import open_workers
-from crosspair.errors import InputError
+from crosspair.errors import InputError, check_share
 from crosspair.formats.records import ReadOptions
 from crosspair.inputs import Documents, load_corpus
 from crosspair.resources import Lexicons, Name, Resources
@@ -49,8 +49,7 @@ def detect_reuse(
     The sources are documents in one language or several, or a saved index. Where the evidence is too thin to judge,
     the result's `caveat` says so, and a warning is logged.
     """
-    if not 0 <= min_score <= 1:
-        raise InputError(f"--min-score must be from 0 to 1, not {min_score}.")
+    check_share("--min-score", min_score)
     options = ReadOptions(text_field, id_field, encoding)
     with open_workers(threads, progress, scheduler) as workers:
         resources = Resources(lexicon, vectors, encoder, encoding=encoding, workers=workers)

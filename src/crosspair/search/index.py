@@ -10,7 +10,7 @@ import numpy as np
 
 from crosspair.arrays import Flags
 from crosspair.cluster import open_workers
-from crosspair.errors import InputError
+from crosspair.errors import InputError, check_count, checked_choice
 from crosspair.formats.index_folder import IndexFolder, open_index, writing_index
 from crosspair.formats.output import check_outside
 from crosspair.formats.records import ReadOptions
@@ -71,6 +71,7 @@ class Index:
         training text and a weighting; the last two take dimensions.
         """
         evidence = Evidence(lexicon, vectors, encoder, encoding)
+        method = checked_choice("--method", method, (*WORD_METHODS, *METHODS))
         latent = {"dimensions": dimensions, "train": train, "weighting": weighting, "joint": joint or None}
         settings = _checked_settings(method, latent)
         _check_evidence(method, evidence)
@@ -123,8 +124,7 @@ class Index:
         progress: Progress | None = None,
     ) -> SearchResult:
         """The `top` best documents for each query. A string is always a query, and a query always plain text."""
-        if top < 1:
-            raise InputError(f"--top must be at least 1, not {top}.")
+        check_count("--top", top)
         evidence, workers = Evidence(lexicon, vectors, encoder, encoding), Workers(threads, progress)
         _check_evidence(self.method, evidence)
         ids, texts = _named(queries, encoding)
@@ -186,8 +186,6 @@ def _check_place(path: Path, documents: Documents) -> None:
 
 
 def _checked_settings(method: str, latent: dict[str, Any]) -> dict[str, Any]:
-    if method not in (*WORD_METHODS, *METHODS):
-        raise InputError(f"Unknown method {method!r}. Choose one of {', '.join([*WORD_METHODS, *METHODS])}.")
     given = {name: value for name, value in latent.items() if value is not None}
     if method in WORD_METHODS and given:
         hint = " Give it a bitext with --lexicon." if "train" in given else ""

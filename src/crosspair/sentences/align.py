@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from crosspair.arrays import Ints
-from crosspair.errors import InputError
+from crosspair.errors import InputError, check_share
 from crosspair.formats.pairs import read_pairs
 from crosspair.formats.records import ReadOptions
 from crosspair.formats.skips import Skips
@@ -48,8 +48,7 @@ def align_sentences(
     A string is a path. Without `pairs`, a list of strings is the lines of one text. With `presplit`, each line is
     one sentence. Pairs that score below `min_score` are given as text without a partner.
     """
-    if not 0 <= min_score <= 1:
-        raise InputError(f"--min-score must be from 0 to 1, not {min_score}.")
+    check_share("--min-score", min_score)
     workers = Workers(threads, progress)
     id_pairs = None if pairs is None else _id_pairs(pairs, encoding)
     resources = Resources(lexicon, vectors, encoder, encoding=encoding, workers=workers)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from crosspair.arrays import Floats, Ints
-from crosspair.errors import InputError
+from crosspair.errors import InputError, check_share, checked_choice
 from crosspair.formats.term_list import Choice
 from crosspair.matching.one_to_one import choose
 from crosspair.resources import Lexicons, Name, Resources, listed
@@ -50,6 +50,8 @@ def align_terms(
 
     `preset`, `favour`, `classifier` and `rules` belong to the method "aker", which needs a lexicon.
     """
+    method = checked_choice("--method", method, ("auto", "aker"))
+    check_share("--min-score", min_score)
     _check_settings(method, listed(lexicon), vectors or encoder, preset or favour or classifier or rules)
     model = chosen_classifier(preset, favour, classifier) if method == "aker" else None
     extra_rules = read_rules(Path(rules)) if rules else {}
@@ -78,8 +80,6 @@ def align_terms(
 
 
 def _check_settings(method: str, lexicon: object, for_auto: object, for_aker: object) -> None:
-    if method not in {"auto", "aker"}:
-        raise InputError(f"The method is auto or aker, not {method!r}.")
     if method == "auto" and for_aker:
         raise InputError("--preset, --favour, --classifier and --rules need --method aker.")
     if method == "aker" and for_auto:

@@ -7,7 +7,7 @@ from functools import cache
 from threading import Lock, Thread
 from typing import Any
 
-from crosspair.errors import InputError
+from crosspair.errors import OptionError
 
 UNKNOWN = "und"
 
@@ -25,7 +25,7 @@ def primary_language(tag: str) -> str:
 
 def check_tag(tag: str | None) -> None:
     if tag and not _TAG.fullmatch(tag.strip()):
-        raise InputError(f"{tag!r} is not a language code. Write one such as fr, fil or pt-BR, or leave it out.")
+        raise OptionError(f"{tag!r} is not a language code. Write one such as fr, fil or pt-BR, or leave it out.")
 
 
 def identify_language(texts: Sequence[str]) -> str:

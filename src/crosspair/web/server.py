@@ -26,6 +26,7 @@ from crosspair.web.pages import compile_templates
 from crosspair.web.runner import Runner
 from crosspair.web.work import Means
 from crosspair.web.workspace import Project, Record, open_workspace
+from crosspair.workers import Workers
 
 USUAL_PORT = 8765
 
@@ -68,7 +69,8 @@ def open_server(
     """A server that is listening, with any `folder` of `crosspair align` as its first page."""
     if folder:
         read_record(folder)
-    Resources(vectors=means.vectors, encoder=means.encoder)  # a wrong name fails now, and not in every job
+    # A wrong setting fails now, and not in every job.
+    Resources(vectors=means.vectors, encoder=means.encoder, workers=Workers(means.threads))
     with (
         open_workspace(workspace or user_data_path("crosspair", appauthor=False) / "workspace") as opened,
         _listen(host, port) as listener,

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from crosspair.arrays import Floats, bounds_of, ranks_within
 from crosspair.documents.published.fada_vectors import Embed, rerank, trained_vectors, vector_scores
 from crosspair.documents.scope import Scope
-from crosspair.errors import InputError
+from crosspair.errors import OptionError
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.retrieval.exhaustive import best_of_all
 from crosspair.retrieval.terms import term_counts
@@ -44,7 +44,7 @@ class FadaSettings:
         }
         for rule, holds in allowed.items():
             if not holds:
-                raise InputError(f"{rule}.")
+                raise OptionError(f"{rule}.")
 
 
 class _Translations(NamedTuple):

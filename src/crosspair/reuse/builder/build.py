@@ -10,7 +10,7 @@ from random import Random
 import numpy as np
 
 from crosspair.arrays import Ints
-from crosspair.errors import InputError, import_extra
+from crosspair.errors import OptionError, check_count, checked_choice, import_extra
 from crosspair.formats.pages import read_links
 from crosspair.formats.records import ReadOptions
 from crosspair.inputs import Documents
@@ -56,7 +56,8 @@ def build_reuse_corpus(
     `suspicious` and `sources` limit the numbers of documents. The lower score bands hold the bitext's own pairs from
     `floor` up (`obfuscation="natural"`), damaged good pairs (`"artificial"`), or the first and then the second.
     """
-    _check(obfuscation, floor, seed, suspicious, sources)
+    obfuscation = checked_choice("--obfuscation", obfuscation, OBFUSCATIONS)
+    _check(min_words, floor, seed, suspicious, sources)
     workers, options = Workers(threads, progress), ReadOptions(text_field, id_field, encoding)
     bitexts = read_bitexts(bitext, encoding, (suspicious_lang, sources_lang))
     stated_scores = None if scores is None else given_scores(scores, bitexts, encoding)
@@ -105,15 +106,14 @@ def build_reuse_corpus(
     return lay_out(*sides, hosts, counts, random)
 
 
-def _check(obfuscation: str, floor: float, seed: int, suspicious: int | None, sources: int | None) -> None:
+def _check(min_words: int, floor: float, seed: int, suspicious: int | None, sources: int | None) -> None:
     import_extra("infomap", "builder")
-    if obfuscation not in OBFUSCATIONS:
-        raise InputError(f"--obfuscation must be one of {', '.join(OBFUSCATIONS)}, not {obfuscation!r}.")
     if not 0 <= floor < MIDDLE_FROM:
-        raise InputError(f"--floor must be from 0 to below {MIDDLE_FROM}, not {floor}.")
-    for option, value, least in ("--seed", seed, 0), ("--suspicious", suspicious, 2), ("--sources", sources, 1):
-        if value is not None and value < least:
-            raise InputError(f"{option} must be at least {least}, not {value}.")
+        raise OptionError(f"--floor must be from 0 to below {MIDDLE_FROM}, not {floor}.")
+    check_count("--min-words", min_words, 0)
+    check_count("--seed", seed, 0)
+    check_count("--suspicious", suspicious, 2)
+    check_count("--sources", sources)
 
 
 def _plan(

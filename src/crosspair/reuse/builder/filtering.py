@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crosspair.errors import InputError
+from crosspair.errors import InputError, check_share
 from crosspair.formats.bitext import Pair
 from crosspair.lexicon.learning import Bitext, Languages, open_bitexts
 from crosspair.results import Table
@@ -45,6 +45,7 @@ def score_bitext(
 
     The scorer learns from the bitext itself, which must be mostly right, or else from `train` alone.
     """
+    check_share("--min-score", min_score)
     workers = Workers(threads, progress)
     given = read_bitexts(bitext, encoding, (src_lang, tgt_lang))
     pairs = [pair for part in given for pair in part]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from crosspair.errors import InputError
+from crosspair.errors import InputError, checked_choice
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +36,6 @@ _FAVOURING = {"precision": "filtering-3", "recall": "cognates"}
 def preset_name(preset: str | None, favour: str | None) -> str:
     if preset and favour:
         raise InputError("--favour picks a preset, so give only one of --favour and --preset.")
-    if favour and favour not in _FAVOURING:
-        raise InputError(f"--favour is precision or recall, not {favour!r}.")
-    if preset and preset not in PRESETS:
-        raise InputError(f"There is no preset {preset!r}, only {', '.join(PRESETS)}.")
-    return preset or _FAVOURING[favour or "recall"]
+    if preset:
+        return checked_choice("--preset", preset, PRESETS)
+    return _FAVOURING[checked_choice("--favour", favour or "recall", _FAVOURING)]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from crosspair.arrays import Floats, Ints
-from crosspair.errors import InputError
+from crosspair.errors import InputError, check_count, check_share
 from crosspair.formats.records import ReadOptions
 from crosspair.inputs import Documents, load_corpus
 from crosspair.lexicon.learning import Bitext, open_bitexts
@@ -65,8 +65,9 @@ def extract_terms(
     One argument is a bitext. Two are collections on the same subject, which need not translate each other, or with
     `parallel` two line-aligned files or lists.
     """
-    if top < 1 or min_frequency < 1:
-        raise InputError("--top and --min-frequency must be at least 1.")
+    check_count("--top", top)
+    check_count("--min-frequency", min_frequency)
+    check_share("--min-score", min_score)
     workers = Workers(threads, progress)
     resources = Resources(lexicon, vectors, encoder, encoding=encoding, workers=workers)
     languages = src_lang, tgt_lang
