@@ -98,17 +98,9 @@ def fit(bitexts, tables):
     ]
     network = MLPClassifier((24,), alpha=0.02, batch_size=1000, learning_rate_init=0.003, max_iter=25, random_state=0)
     fitted(network, *zip(*rivals, strict=True))
-    hidden = network.coefs_[0]
-    hidden[0] += network.intercepts_[0]  # the first feature is a constant
-    weights = {
-        "pair": pair_weights,
-        "hidden": hidden,
-        "output": network.coefs_[1][:, 0],
-        "bias": network.intercepts_[1],
-    }
-    WEIGHTS.write_text(
-        json.dumps({name: array.astype(float).round(3).tolist() for name, array in weights.items()}) + "\n"
-    )
+    layers = zip(network.coefs_, network.intercepts_, strict=True)
+    layers = [[array.astype(float).round(3).tolist() for array in layer] for layer in layers]
+    WEIGHTS.write_text(json.dumps({"pair": pair_weights.astype(float).round(3).tolist(), "layers": layers}) + "\n")
 
 
 def check(data, vectors):

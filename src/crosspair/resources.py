@@ -73,7 +73,7 @@ class Resources:
         """All the word evidence that applies to two corpora, from source to target, numbered as their vocabularies."""
         if not (self._given or self._tables) or not (source.words and target.words):
             return Lexicon.empty(source.words, target.words)
-        from crosspair.lexicon.dictionaries import fit_to_text
+        from crosspair.lexicon.facing import fit_to_text
         from crosspair.lexicon.neighbours import lexicon_from_vectors
 
         fitted = [fit_to_text(lexicon, name, source, target) for name, lexicon in self._lexicons(source, target)]
@@ -81,7 +81,7 @@ class Resources:
 
     def dictionary_for(self, source: Corpus, target: Corpus) -> Lexicon:
         """Only the dictionaries and bitexts, from source to target, with the entries that the corpora lack too."""
-        from crosspair.lexicon.dictionaries import facing
+        from crosspair.lexicon.facing import facing
 
         return Lexicon.merge(
             [facing(lexicon, name, source, target) for name, lexicon in self._lexicons(source, target)]

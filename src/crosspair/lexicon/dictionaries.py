@@ -1,7 +1,5 @@
-"""Users' dictionaries and bitexts as lexicons, and how they fit the text at hand."""
+"""Users' dictionaries and bitexts as lexicons."""
 
-import logging
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,22 +11,8 @@ from crosspair.formats.dictionary import WeightedEntries, read_dictionary
 from crosspair.lexicon.learning import learn_from_pairs
 from crosspair.lexicon.lexicon import Lexicon, capped
 from crosspair.lexicon.word_alignment import MIN_PROBABILITY
-from crosspair.text.corpus import Corpus
-from crosspair.text.language import UNKNOWN, identify_language
 from crosspair.text.tokenise import number_words, tokenise
 from crosspair.workers import Workers
-
-logger = logging.getLogger(__name__)
-
-FIRM = 0.2  # in both directions, for an entry to show which languages a file is in
-MIN_TOKENS = 100  # below this, a text may well share no word with the right dictionary
-MIN_WORDS = 50  # below this, a word list's language cannot be told
-WELL_COVERED = 0.3
-OFTEN_MET = 0.25  # of the entries with one word in the texts, the share with both that clears a narrow glossary
-
-
-class WrongLanguagesError(InputError):
-    """A dictionary or bitext is not for the languages of the text."""
 
 
 def read_lexicon(
@@ -46,75 +30,6 @@ def read_lexicon(
     if not len(lexicon):
         raise InputError(f"{path}: holds no word pairs.")
     return lexicon
-
-
-def fit_to_text(lexicon: Lexicon, name: str, source: Corpus, target: Corpus) -> Lexicon:
-    """The entries that apply to two corpora, turned the way that explains more of them, and numbered as they are."""
-    return facing(lexicon, name, source, target).over(source.vocabulary, target.vocabulary)
-
-
-def facing(lexicon: Lexicon, name: str, source: Corpus, target: Corpus) -> Lexicon:
-    """The whole lexicon, turned the way that explains more of two corpora. Says how much of them it covers."""
-    # Names and stray foreign words stand for themselves, and so say nothing of the languages.
-    sources, targets = np.array(lexicon.source_words, object), np.array(lexicon.target_words, object)
-    telling = lexicon.keep(sources[lexicon.sources] != targets[lexicon.targets])
-    turned = _fit(telling.reversed(), source, target) > _fit(telling, source, target)
-    if turned:
-        lexicon, telling = lexicon.reversed(), telling.reversed()
-    _check_languages(telling.keep(np.minimum(telling.forward, telling.backward) >= FIRM), name, source, target)
-    fitted = lexicon.over(source.vocabulary, target.vocabulary)
-    logger.log(
-        logging.INFO if len(fitted) else logging.WARNING,
-        "%s covers %.0f%% of the source text and %.0f%% of the target text. %s of its %s word pairs apply.",
-        f"{name}, turned round," if turned else name,
-        *(100 * share for share in coverage(lexicon, source, target)),
-        f"{len(fitted):,}",
-        f"{len(lexicon):,}",
-    )
-    return lexicon
-
-
-def coverage(lexicon: Lexicon, source: Corpus, target: Corpus) -> list[float]:
-    """The share of each side's tokens that have an entry."""
-    sides = (lexicon.source_words, lexicon.sources, source), (lexicon.target_words, lexicon.targets, target)
-    return [
-        float(_counts(words, corpus)[np.unique(listed)].sum()) / max(len(corpus.tokens.values), 1)
-        for words, listed, corpus in sides
-    ]
-
-
-def _counts(words: Sequence[str], corpus: Corpus) -> Floats:
-    return np.append(corpus.word_counts, 0.0)[[corpus.vocabulary.get(word, -1) for word in words]]
-
-
-def _entry_counts(lexicon: Lexicon, source: Corpus, target: Corpus) -> tuple[Floats, Floats]:
-    return _counts(lexicon.source_words, source)[lexicon.sources], _counts(lexicon.target_words, target)[
-        lexicon.targets
-    ]
-
-
-def _fit(lexicon: Lexicon, source: Corpus, target: Corpus) -> float:
-    """Grows with the entries whose words occur, and most with those of which both do."""
-    sources, targets = np.sqrt(_entry_counts(lexicon, source, target))
-    return float((np.minimum(lexicon.forward, lexicon.backward) * (sources * targets + sources + targets)).sum())
-
-
-def _check_languages(firm: Lexicon, name: str, source: Corpus, target: Corpus) -> None:
-    """Refuse a file that covers little of one side, and whose words for that side are in another language."""
-    sources, targets = _entry_counts(firm, source, target)
-    if np.count_nonzero(sources * targets) > OFTEN_MET * np.count_nonzero(sources + targets):
-        return
-    sides = (firm.source_words, firm.sources), (firm.target_words, firm.targets)
-    for side, (corpus, share) in enumerate(zip((source, target), coverage(firm, source, target), strict=True)):
-        if share >= WELL_COVERED or len(corpus.tokens.values) < MIN_TOKENS or (share and len(firm) < MIN_WORDS):
-            continue
-        languages = [identify_language([words[number] for number in np.unique(listed)]) for words, listed in sides]
-        if languages[side] != corpus.language and UNKNOWN not in (languages[side], corpus.language):
-            raise WrongLanguagesError(
-                f"{name} seems to be for other languages: its words look like {' and '.join(languages)}, the texts are "
-                f"in {source.language} and {target.language}, and it translates {share:.0%} of the "
-                f"{('source', 'target')[side]} text. Give a file for these languages, or leave it out."
-            )
 
 
 def _from_weights(entries: WeightedEntries) -> Lexicon:

@@ -51,9 +51,8 @@ class Lexicon:
         targets = np.concatenate([number_words(one.target_words, target_vocabulary)[one.targets] for one in lexicons])
         firsts, entries = distinct_pairs(sources, targets)
         sources, targets = sources[firsts], targets[firsts]
-        forward, backward = np.zeros((2, len(firsts)), np.float32)
-        np.maximum.at(forward, entries, np.concatenate([one.forward for one in lexicons]))
-        np.maximum.at(backward, entries, np.concatenate([one.backward for one in lexicons]))
+        forward = best_of(entries, np.concatenate([one.forward for one in lexicons], dtype=np.float32), len(firsts))
+        backward = best_of(entries, np.concatenate([one.backward for one in lexicons], dtype=np.float32), len(firsts))
         words = list(source_vocabulary), list(target_vocabulary)
         return Lexicon(*words, sources, targets, capped(forward, sources), capped(backward, targets))
 
@@ -109,6 +108,13 @@ def distinct_pairs(sources: Ints, targets: Ints) -> tuple[Ints, Ints]:
     """Where each distinct pair first stands, in sorted order, and which of them each given pair is."""
     _, firsts, entries = np.unique(sources.astype(np.int64) << 32 | targets, return_index=True, return_inverse=True)
     return firsts, entries
+
+
+def best_of(groups: Ints, values: Floats, count: int) -> Floats:
+    """The highest value in each of `count` groups, and at least 0."""
+    best = np.zeros(count, values.dtype)
+    np.maximum.at(best, groups, values)
+    return best
 
 
 def capped(probabilities: Floats, words: Ints) -> Floats:

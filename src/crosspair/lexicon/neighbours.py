@@ -14,19 +14,18 @@ import numpy as np
 from scipy.special import expit
 
 from crosspair.arrays import Floats, Ints, bounds_of
-from crosspair.lexicon.dictionaries import MIN_TOKENS, coverage
+from crosspair.lexicon.facing import MIN_TOKENS, coverage
 from crosspair.lexicon.lexicon import Lexicon, distinct_pairs
 from crosspair.lexicon.nearest import nearest_both_ways, pair_cosines
 from crosspair.lexicon.vectors import WordVectors, unit_rows
+from crosspair.matching.calibration import Layers, apply_layers, layers_of
 from crosspair.text.characters import HAN, code_points, kinds_of
 from crosspair.text.corpus import Corpus
-from crosspair.workers import slices
 
 logger = logging.getLogger(__name__)
 
 NEIGHBOURS = 8
 SEARCHED_DIMENSIONS = 256  # the widest, which find the candidates that all dimensions then rate
-CENTRING_WORDS = 50  # a vocabulary of this size is moved half way to its own centre
 MIN_CLOSENESS = -0.05  # on a scale from chance at 0 to identity at 1
 MIN_PROBABILITY = 0.03
 _LITTLE = 0.1  # of the text, as from vectors that lack one of its languages
@@ -59,8 +58,10 @@ class _Words(NamedTuple):
 
 def lexicon_from_vectors(vectors: WordVectors, source: Corpus, target: Corpus) -> Lexicon:
     candidates = find_candidates(vectors, source, target)
-    weights = {name: np.array(values, np.float32) for name, values in json.loads(WEIGHTS.read_bytes()).items()}
-    forward, backward = (_probabilities(way, weights) for way in (candidates, candidates.reversed()))
+    stored = json.loads(WEIGHTS.read_bytes())
+    ratings = np.einsum("ij,j", candidates.features, np.array(stored["pair"], np.float32))
+    layers = layers_of(stored["layers"])
+    forward, backward = (_probabilities(way, ratings, layers) for way in (candidates, candidates.reversed()))
     lexicon = Lexicon(source.words, target.words, candidates.sources, candidates.targets, forward, backward)
     lexicon = lexicon.keep(np.maximum(forward, backward) >= MIN_PROBABILITY)
     shares = coverage(lexicon, source, target)
@@ -131,12 +132,8 @@ def rival_features(candidates: Candidates, ratings: Floats) -> Floats:
     return np.hstack([np.stack(features, 1, dtype=np.float32), candidates.contrasts, candidates.features[:, 1:]])
 
 
-def _probabilities(candidates: Candidates, weights: dict[str, Floats]) -> Floats:
-    features = rival_features(candidates, np.einsum("ij,j", candidates.features, weights["pair"]))
-    # Unlike a matrix product, einsum adds in one order whatever the thread count.
-    hidden = (np.einsum("ij,jk", features[part], weights["hidden"]) for part in slices(len(features), 10_000))
-    odds = np.concatenate([np.einsum("ij,j", np.maximum(part, 0), weights["output"]) for part in hidden])
-    return _strongest_first(expit(odds + weights["bias"]), candidates.sources)
+def _probabilities(candidates: Candidates, ratings: Floats, layers: Layers) -> Floats:
+    return _strongest_first(expit(apply_layers(layers, rival_features(candidates, ratings))), candidates.sources)
 
 
 def _strongest_first(probabilities: Floats, words: Ints) -> Floats:
@@ -149,11 +146,7 @@ def _strongest_first(probabilities: Floats, words: Ints) -> Floats:
 
 
 def _embedded(vectors: WordVectors, corpus: Corpus) -> _Words:
-    rows, pieces = vectors.embed_with_pieces(corpus.words)
-    # Numbers lie close together, yet none translates another.
-    numbers = np.flatnonzero(rows.any(1) & np.array([not word[0].isdigit() for word in corpus.words])).astype(np.int32)
-    rows = rows[numbers]
-    rows -= rows.sum(0) / (len(rows) + CENTRING_WORDS)
+    numbers, rows, pieces = vectors.embed_vocabulary(corpus.words)
     letters = np.array([len(word.encode()) for word in corpus.words])  # in bytes, so a Han character is no short word
     overlapping = kinds_of(code_points("".join(word[0] for word in corpus.words))) >= HAN
-    return _Words(numbers, unit_rows(rows), pieces[numbers], letters[numbers], overlapping[numbers].astype(np.float32))
+    return _Words(numbers, rows, pieces, letters[numbers], overlapping[numbers].astype(np.float32))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from crosspair.arrays import Ints
-from crosspair.lexicon.lexicon import Lexicon
+from crosspair.lexicon.lexicon import Lexicon, best_of
 from crosspair.text.tokenise import number_words
 
 _STEM_LETTERS = 6
@@ -44,9 +44,8 @@ def between_stems(lexicon: Lexicon, source: Stems, target: Stems) -> Lexicon:
 
     def pooled(given: Ints, word_count: int, probabilities: np.ndarray) -> np.ndarray:
         groups, group_of_entry = np.unique(pair_of_entry * word_count + given, return_inverse=True)
-        best = np.zeros(len(pairs))
-        np.maximum.at(best, groups // word_count, np.bincount(group_of_entry, probabilities))
-        return np.minimum(best, 1).astype(np.float32)
+        sums = np.bincount(group_of_entry, probabilities).astype(np.float32)
+        return np.minimum(best_of(groups // word_count, sums, len(pairs)), np.float32(1))
 
     return Lexicon(
         source.names,

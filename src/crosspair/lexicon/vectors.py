@@ -19,8 +19,10 @@ from crosspair.workers import slices
 DIMENSIONS = 512
 LONGEST_PIECE = 12  # inside a word
 LONGEST_WORD = 60
+CENTRING_WORDS = 50  # a vocabulary of this size is moved half way to its own centre
 _SAMPLE_ROWS = 50_000
 _BLOCK_ROWS = 20_000
+_CACHED_ROWS = 256  # as many as stay in the processor's cache
 _CHANCE_ROWS = 1000
 _USUAL_CHANCE = 0.3
 
@@ -45,6 +47,15 @@ class WordVectors:
             (np.ones(len(pieces), np.float32), pieces, bounds_of(lengths)), (len(words), len(self._table.rows))
         )
         return unit_rows(_mixed(weights, self._table.rows)), lengths
+
+    def embed_vocabulary(self, words: Sequence[str]) -> tuple[Ints, Floats, Ints]:
+        """The places of the words that can be translated, their unit rows about their own centre, and their pieces."""
+        rows, pieces = self.embed_with_pieces(words)
+        # Numbers lie close together, yet none translates another.
+        places = np.flatnonzero(rows.any(1) & np.array([not word[0].isdigit() for word in words])).astype(np.int32)
+        rows = rows[places]
+        rows -= rows.sum(0) / (len(rows) + CENTRING_WORDS)
+        return places, unit_rows(rows), pieces[places]
 
     @cached_property
     def chance(self) -> float:
@@ -81,6 +92,14 @@ class WordVectors:
 
 def unit_rows(matrix: Floats) -> Floats:
     return matrix / np.maximum(np.sqrt(np.einsum("ij,ij->i", matrix, matrix)), 1e-12)[:, None]
+
+
+def paired_products(left: Floats, right: Floats, rows: Ints, columns: Ints) -> Floats:
+    """The dot product of each `left[rows[i]]` and `right[columns[i]]`."""
+    found = np.empty(len(rows), np.float32)
+    for part in slices(len(rows), _CACHED_ROWS):
+        found[part] = np.einsum("ij,ij->i", left[rows[part]], right[columns[part]])
+    return found
 
 
 def _compact(table: VectorTable) -> VectorTable:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from crosspair.workers import slices
 
 Features = dict[str, Floats]
 """Named columns, with a value for each candidate."""
+Layers = list[tuple[Floats, Floats]]
+"""The weights and biases of a small network."""
 
 LOG_ODDS_LIMIT = 25.0  # keeps sums of odds within the precision of a float
 _OVERLAP_ROUNDS = 6
@@ -24,19 +27,19 @@ class Prior:
     """A small network, fitted beforehand by `scripts/prior_fitting.py`, that gives a pair's log-odds."""
 
     features: list[str]
-    layers: list[tuple[Floats, Floats]]
+    layers: Layers
     overlap_weight: float
 
     @staticmethod
     def load(path: Path) -> "Prior":
         stored = json.loads(path.read_text("utf-8"))
-        layers = [(np.array(weights, np.float32), np.array(bias, np.float32)) for weights, bias in stored["layers"]]
-        return Prior(stored["features"], layers, stored["overlap_weight"])
+        return Prior(stored["features"], layers_of(stored["layers"]), stored["overlap_weight"])
 
     def log_odds(self, features: Features) -> Floats:
         columns = [features[name] for name in self.features]
         steps = slices(len(columns[0]), _ROWS_PER_STEP)
-        return np.concatenate([self._apply(np.array([c[rows] for c in columns], np.float32).T) for rows in steps])
+        blocks = (np.array([column[rows] for column in columns], np.float32).T for rows in steps)
+        return np.concatenate([apply_layers(self.layers, block) for block in blocks])
 
     def probabilities(self, sources: Ints, targets: Ints, log_odds: Floats, counts: tuple[float, float]) -> Floats:
         """Weigh each candidate against its rivals, and against how many of the `counts` items a side have a partner."""
@@ -50,11 +53,19 @@ class Prior:
                 break
         return estimate
 
-    def _apply(self, values: Floats) -> Floats:
-        for weights, bias in self.layers[:-1]:
-            values = np.maximum(values @ weights + bias, 0)
-        weights, bias = self.layers[-1]
-        return (values @ weights + bias)[:, 0]
+
+def layers_of(stored: Sequence[Sequence[Any]]) -> Layers:
+    return [(np.array(weights, np.float32), np.array(bias, np.float32)) for weights, bias in stored]
+
+
+def apply_layers(layers: Layers, rows: Floats) -> Floats:
+    """A network's one output for each row of features."""
+    for weights, bias in layers[:-1]:
+        rows = rows @ weights
+        rows += bias
+        np.maximum(rows, 0, out=rows)
+    weights, bias = layers[-1]
+    return (rows @ weights + bias)[:, 0]
 
 
 def overlap_log_odds(pairs: Floats | float, count: Floats | float) -> Floats:

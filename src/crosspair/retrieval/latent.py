@@ -19,7 +19,7 @@ from crosspair.jit import kernel
 from crosspair.retrieval.strings import Strings
 from crosspair.retrieval.terms import Stem, term_counts, terms_of
 from crosspair.retrieval.top_k import Hits
-from crosspair.retrieval.weighting import inverse_roots, rarity, saturated, scaled_rows, squared_lengths
+from crosspair.retrieval.weighting import inverse_roots, rarity, saturated, scaled_rows, squared_lengths, unit_length
 from crosspair.workers import Workers, slices
 
 _BLOCK_QUERIES, _BLOCK_SCORES, _BLOCK_COLUMNS = 64, 1 << 24, 64
@@ -40,7 +40,7 @@ def weighted(counts: csr_array, idf: Floats, weighting: str, lengths: Ints, mean
         counts = saturated(counts, lengths, mean_length)
     frequencies = 1 + np.log(counts.data) if weighting == "tfidf" else counts.data
     matrix = csr_array((frequencies * idf[counts.indices], counts.indices, counts.indptr), counts.shape)
-    return matrix if weighting == "okapi" else scaled_rows(matrix, inverse_roots(squared_lengths(matrix)))
+    return matrix if weighting == "okapi" else unit_length(matrix)
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Space:
         """Weighted texts, scaled so that their images have a length of 1. No image is formed."""
         rest = self.settings["rest"]
         if rest is None:
-            return scaled_rows(rows, inverse_roots(squared_lengths(rows)))
+            return unit_length(rows)
         squares = np.zeros(rows.shape[0])
         if rest:
             matrices = map(Sparse.of, (self.texts, self.texts.T.tocsr(), rows, rows.T.tocsr()))

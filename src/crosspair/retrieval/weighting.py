@@ -29,6 +29,10 @@ def scaled_rows(matrix: csr_array, factors: Floats) -> csr_array:
     return csr_array((weights, matrix.indices, matrix.indptr), matrix.shape)
 
 
+def unit_length(matrix: csr_array) -> csr_array:
+    return scaled_rows(matrix, inverse_roots(squared_lengths(matrix)))
+
+
 def squared_lengths(matrix: csr_array) -> Floats:
     rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
     return np.bincount(rows, np.square(matrix.data), matrix.shape[0]).astype(np.float64)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from crosspair.lexicon.dictionaries import coverage
+from crosspair.lexicon.facing import coverage
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.text.corpus import Corpus
 from crosspair.text.language import UNKNOWN, identify_language

@@ -7,22 +7,20 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from crosspair.arrays import Floats, Ints, Sparse, spans
-from crosspair.errors import InputError
 from crosspair.formats.index_folder import Arrays, sparse_arrays, sparse_in
+from crosspair.lexicon.facing import NO_TEXT, Usage, oriented
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.lexicon.stems import stem
 from crosspair.retrieval.saved_index import SavedIndex
 from crosspair.retrieval.strings import Strings, packed
 from crosspair.retrieval.terms import terms_of
 from crosspair.retrieval.top_k import Hits
-from crosspair.text.language import UNKNOWN, identify_language
 from crosspair.text.tokenise import number_words
 
 logger = logging.getLogger(__name__)
 
 STEM_SHARE = 0.25  # of a listed word's translations, the share that comes from all the words with its stem
 UNLISTED_FORM = 0.6  # how far a stem's translations hold for a form that is not listed
-_WELL_COVERED, _ENOUGH_WORDS = 0.3, 50
 
 
 def lexicon_arrays(index: SavedIndex, lexicons: Sequence[tuple[str, Lexicon]]) -> Arrays:
@@ -61,20 +59,8 @@ def listed(words: Sequence[str], arrays: Arrays, index: SavedIndex) -> tuple[Hit
 
 def _towards(index: SavedIndex, name: str, lexicon: Lexicon) -> Lexicon:
     """The lexicon with the documents' language as its target."""
-    # Names and stray foreign words stand for themselves, and so say nothing of the languages.
-    sides = np.array(lexicon.source_words, object), np.array(lexicon.target_words, object)
-    telling = lexicon.keep(sides[0][lexicon.sources] != sides[1][lexicon.targets])
-    strengths = np.minimum(telling.forward, telling.backward)
-    shares = np.append(index.word_counts / index.word_counts.sum(), 0)
-    source, target = shares[index.words.find(lexicon.source_words)], shares[index.words.find(lexicon.target_words)]
-    if strengths @ np.sqrt(source[telling.sources]) > strengths @ np.sqrt(target[telling.targets]):
-        lexicon, sides, target = lexicon.reversed(), sides[::-1], source
-    if target.sum() < _WELL_COVERED and len(sides[1]) >= _ENOUGH_WORDS:
-        languages = [identify_language(words.tolist()) for words in sides]
-        if index.language not in (*languages, UNKNOWN) and UNKNOWN not in languages:
-            raise InputError(
-                f"{name} seems to be for other languages: its words look like {' and '.join(languages)}, and the "
-                f"documents are in {index.language}. Give a file for their language, or leave it out."
-            )
-    logger.info("%s covers %.0f%% of the documents' text.", name, 100 * target.sum())
+    documents = Usage(index.words.find, index.word_counts, index.language)
+    lexicon = oriented(lexicon, name, NO_TEXT, documents)
+    share = documents.share(lexicon.target_words, lexicon.targets)
+    logger.info("%s covers %.0f%% of the documents' text.", name, 100 * share)
     return lexicon

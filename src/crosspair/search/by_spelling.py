@@ -8,19 +8,21 @@ import numpy as np
 from anyascii import anyascii
 from scipy.sparse import csr_array
 
-from crosspair.arrays import Floats, Ints, Ragged, bounds_of
+from crosspair.arrays import Floats, Ints, Ragged
 from crosspair.formats.index_folder import Arrays, sparse_arrays, sparse_in
+from crosspair.lexicon.grams import letter_runs
 from crosspair.lexicon.spelling import sounds_of
 from crosspair.retrieval.saved_index import SavedIndex
 from crosspair.retrieval.terms import term_counts
 from crosspair.retrieval.top_k import Hits, InvertedIndex
-from crosspair.retrieval.weighting import inverse_roots, scaled_rows, squared_lengths
+from crosspair.retrieval.weighting import unit_length
 
 MOST_WORDS = 300_000
 CANDIDATES, BUDGET = 12, 10_000
 
 _LETTERS = 27  # and the edge of a word
 _TRIGRAMS = _LETTERS**3
+_PLACE_VALUES = np.array([_LETTERS**2, _LETTERS, 1], np.int32)
 _CONSONANTS = str.maketrans("lpgjd", "rbkkt", "aeiouvh")
 HAN = re.compile("[\u3400-\u9fff]")
 _SCRIPTS = re.compile("[\x00-\u036f\u1e00-\u1eff]"), re.compile("[\u0590-\u08ff]"), HAN  # Latin, and without vowels
@@ -83,9 +85,8 @@ def _trigrams(sounds: Sequence[str]) -> csr_array:
     """A unit-length row for each word: its runs of three letters, then those of its consonants."""
     parts: list[csr_array] = []
     for forms in sounds, _skeletons(sounds):
-        letters = np.frombuffer(f"`{'`'.join(forms)}`".encode("ascii"), np.uint8).astype(np.int32) - ord("`")
-        codes = (letters[:-2] * _LETTERS + letters[1:-1]) * _LETTERS + letters[2:]
-        rows = Ragged(bounds_of(list(map(len, forms))), codes[letters[1:-1] > 0])
+        bounds, runs = letter_runs(forms, 3)
+        letters = np.maximum(runs.astype(np.int32) - ord("`"), 0)
+        rows = Ragged(bounds, letters @ _PLACE_VALUES).keep(letters[:, 1] > 0)
         parts.append(term_counts(rows, np.arange(_TRIGRAMS) + len(parts) * _TRIGRAMS, 2 * _TRIGRAMS))
-    counts = parts[0] + parts[1] * 0.7
-    return scaled_rows(counts, inverse_roots(squared_lengths(counts)))
+    return unit_length(parts[0] + parts[1] * 0.7)

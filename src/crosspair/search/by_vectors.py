@@ -8,7 +8,7 @@ import numpy as np
 
 from crosspair.arrays import Floats, Ints
 from crosspair.formats.index_folder import Arrays
-from crosspair.lexicon.vectors import WordVectors, unit_rows
+from crosspair.lexicon.vectors import WordVectors, paired_products
 from crosspair.retrieval.latent import best_in_rows
 from crosspair.retrieval.saved_index import SavedIndex
 from crosspair.retrieval.top_k import Hits
@@ -17,7 +17,6 @@ from crosspair.workers import slices
 
 MOST_WORDS = 100_000
 NEIGHBOURS = 20
-CENTRING_WORDS = 50
 
 # Products of rows of small whole numbers are exact in float32, so neither the batch nor the threads can change them.
 _SCALE = 400
@@ -26,15 +25,11 @@ _BLOCK_WORDS, _BLOCK_ROWS = 512, 8192
 
 def vector_arrays(index: SavedIndex, vectors: WordVectors) -> Arrays:
     numbers = np.argsort(-index.word_counts, kind="stable")[:MOST_WORDS].astype(np.int32)
-    words = index.words.take(numbers)
-    rows, pieces = vectors.embed_with_pieces(words)
-    usable = np.flatnonzero(rows.any(1) & np.array([not word[0].isdigit() for word in words]))
-    rows = rows[usable]
-    rows -= rows.sum(0) / (len(rows) + CENTRING_WORDS)
+    usable, rows, pieces = vectors.embed_vocabulary(index.words.take(numbers))
     return {
         "words": numbers[usable],
-        "rows": _rounded(unit_rows(rows)).astype(np.int8),
-        "pieces": pieces[usable],
+        "rows": _rounded(rows).astype(np.int8),
+        "pieces": pieces,
         "chance": np.array([vectors.chance]),
         "probe": Neighbours.probe(index, vectors),
     }
@@ -74,9 +69,7 @@ class Neighbours:
         chance = float(self.arrays["chance"][0])
 
         def closeness(vectors: Floats) -> Floats:
-            parts = slices(len(ours), _BLOCK_ROWS)
-            products = [np.einsum("ij,ij->i", vectors[ours[part]], rows[places[part]]) for part in parts]
-            return (np.concatenate(products) / _SCALE**2 - chance) / (1 - chance)
+            return (paired_products(vectors, rows, ours, places) / _SCALE**2 - chance) / (1 - chance)
 
         features = [closeness(_rounded(asked)), np.log1p(pieces[ours]), np.log1p(their_pieces[places])]
         is_han = np.array([HAN.match(word) is not None for word in words])

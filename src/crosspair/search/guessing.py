@@ -13,7 +13,8 @@ import numpy as np
 
 from crosspair.arrays import Floats, Ints
 from crosspair.formats.index_folder import Arrays
-from crosspair.lexicon.lexicon import distinct_pairs
+from crosspair.lexicon.lexicon import best_of, distinct_pairs
+from crosspair.matching.calibration import Layers, apply_layers, layers_of
 from crosspair.retrieval.function_words import IN_ANY_LANGUAGE
 from crosspair.retrieval.saved_index import SavedIndex
 from crosspair.retrieval.top_k import Hits
@@ -41,8 +42,7 @@ def guess(words: Sequence[str], own: Ints, index: SavedIndex, spelling: Arrays, 
             found.append(Hits(chosen[ours], terms, _probabilities(features)))
     hits = Hits.join(found)
     firsts, pairs = distinct_pairs(hits.queries, hits.documents)
-    best = np.zeros(len(firsts))
-    np.maximum.at(best, pairs, hits.scores)
+    best = best_of(pairs, hits.scores, len(firsts))
     hits = hits.take(firsts)._replace(scores=best)
     # Every word is spelled a little like some other, which is no reason to show a document.
     plausible = np.bincount(hits.queries, best >= (0 if neighbours else LEAST_LIKENESS), len(words)) > 0
@@ -78,13 +78,10 @@ def candidates(
 
 
 @cache
-def _layers() -> list[tuple[Floats, Floats]]:
-    return [(np.array(weights), np.array(bias)) for weights, bias in json.loads(WEIGHTS.read_bytes())]
+def _layers() -> Layers:
+    return layers_of(json.loads(WEIGHTS.read_bytes()))
 
 
 def _probabilities(features: Floats) -> Floats:
-    *hidden, (output, bias) = _layers()
-    for weights, offsets in hidden:
-        features = np.maximum(features @ weights + offsets, 0)
-    # Rounding hides the last bits, which depend on how BLAS cuts up a batch.
-    return np.round(0.5 + np.tanh((features @ output + bias)[:, 0] / 2) / 2, 4)
+    # Double precision and rounding hide the last bits, which depend on how BLAS cuts up a batch.
+    return np.round(0.5 + np.tanh(apply_layers(_layers(), features.astype(np.float64)) / 2) / 2, 4)

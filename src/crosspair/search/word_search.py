@@ -13,7 +13,7 @@ import numpy as np
 from crosspair.errors import InputError
 from crosspair.formats.index_folder import Arrays
 from crosspair.lexicon.lexicon import Lexicon
-from crosspair.resources import Lexicons, Name, Resources
+from crosspair.resources import Lexicons, Name, Resources, listed
 from crosspair.retrieval.saved_index import SavedIndex
 from crosspair.search import reranking
 from crosspair.search.by_lexicon import lexicon_arrays
@@ -42,7 +42,7 @@ class Evidence:
         return bool(self.listed()) or self.vectors is not None or self.encoder is not None
 
     def listed(self) -> list[Name | Lexicon]:
-        return [self.lexicon] if isinstance(self.lexicon, str | os.PathLike | Lexicon) else list(self.lexicon or ())
+        return listed(self.lexicon)
 
     def check(self) -> None:
         Resources(self.lexicon, self.vectors, self.encoder, encoding=self.encoding)

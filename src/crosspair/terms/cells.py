@@ -3,8 +3,9 @@
 import numpy as np
 
 from crosspair.arrays import Floats, Ints, Ragged, bounds_of, spans
+from crosspair.lexicon.lexicon import best_of
 from crosspair.terms.side import Side
-from crosspair.terms.similarity import best_of, crossed
+from crosspair.terms.similarity import crossed
 
 
 class Slots:

@@ -4,12 +4,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from crosspair.arrays import Floats, Ints
+from crosspair.lexicon.lexicon import best_of
 from crosspair.matching.calibration import Features, Prior
+from crosspair.retrieval.weighting import unit_length
 from crosspair.terms.cells import Cells
 from crosspair.terms.learning import Lessons
 from crosspair.terms.neighbours import Neighbours
 from crosspair.terms.side import SHAPES, Side
-from crosspair.terms.similarity import Pairs, as_bytes, best_of, best_rows, gram_vectors, overlap, unit_length, united
+from crosspair.terms.similarity import Pairs, as_bytes, best_rows, gram_vectors, overlap, united
 from crosspair.terms.word_pairs import SPACES, Embedder, WordPairs, strength
 from crosspair.text.tokenise import number_words
 from crosspair.workers import Workers

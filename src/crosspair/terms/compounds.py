@@ -4,12 +4,11 @@ import math
 from collections.abc import Mapping, Sequence
 from functools import cache
 
+from crosspair.lexicon.compounds import cuts
 from crosspair.terms.languages import function_words, general_rates
 
 COMPOUNDING = frozenset(["af", "da", "de", "et", "fi", "hu", "is", "lb", "nb", "nl", "nn", "no", "sv"])
-_LINKS = ("", "s", "e", "n", "es", "en")
 _SHORTEST_PART = 3
-_LONGEST_COMPOUND = 60
 _LISTED_RATE = 2e-5  # a word that the list itself holds is a likely part, however rare it is in general
 _UNKNOWN_RATE = 1e-8
 _SHORT_PART_RATE = 1.5e-5  # a rarer word of three letters is more likely to be a syllable
@@ -44,21 +43,17 @@ def _split(
     def best(word: str) -> tuple[float, tuple[str, ...]]:
         """The likeliest cut of a word into a head and what comes before it."""
         found: tuple[float, tuple[str, ...]] = (-math.inf, ())
-        for cut in range(shortest, len(word) - shortest + 1):
-            if (head := word[cut:]) not in gains:
-                continue
-            for link in _LINKS:
-                if word.endswith(link, 0, cut) and len(first := word[: cut - len(link)]) >= shortest:
-                    options = [best(first), (gains.get(first, -math.inf), (first,))]
-                    if free and not link and min(len(first), len(head)) > _SHORTEST_PART + 1:
-                        options.append((unknown, (first,)))
-                    gain, parts = max(options)
-                    found = max(found, (gain + gains[head] - len(link) / 2, (*parts, head)))
+        for first, head in cuts(word, shortest):
+            if head in gains:
+                link = len(word) - len(first) - len(head)
+                options = [best(first), (gains.get(first, -math.inf), (first,))]
+                if free and not link and min(len(first), len(head)) > _SHORTEST_PART + 1:
+                    options.append((unknown, (first,)))
+                gain, parts = max(options)
+                found = max(found, (gain + gains[head] - link / 2, (*parts, head)))
         return found
 
     def parts_of(word: str) -> tuple[str, ...]:
-        if not word.isalpha() or len(word) > _LONGEST_COMPOUND:
-            return ()
         gain, parts = best(word)
         # A long word is a compound even when it is common.
         alone = math.log(whole.get(word, _UNKNOWN_RATE)) + _PART_BONUS - max(len(word) - 8, 0)

@@ -8,14 +8,14 @@ import numpy as np
 from scipy.special import expit
 
 from crosspair.arrays import Floats, Ints, ranks_within
-from crosspair.lexicon.lexicon import Lexicon
+from crosspair.lexicon.lexicon import Lexicon, best_of
 from crosspair.matching.calibration import Prior
 from crosspair.resources import Resources
 from crosspair.terms.comparison import Comparison
 from crosspair.terms.languages import DATA
 from crosspair.terms.learning import Lessons
 from crosspair.terms.side import Side
-from crosspair.terms.similarity import Pairs, best_of, united
+from crosspair.terms.similarity import Pairs, united
 from crosspair.terms.word_pairs import SPACES, WordPairs
 from crosspair.text.corpus import Corpus
 from crosspair.workers import Workers, slices

@@ -8,9 +8,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from crosspair.arrays import Floats, Ints
+from crosspair.lexicon.lexicon import best_of
 from crosspair.lexicon.nearest import nearest_both_ways
-from crosspair.lexicon.vectors import unit_rows
-from crosspair.terms.similarity import Pairs, best_of, best_rows, cosines, united
+from crosspair.lexicon.vectors import paired_products, unit_rows
+from crosspair.terms.similarity import Pairs, best_rows, united
 from crosspair.workers import Workers
 
 _CROWD = 8
@@ -33,7 +34,7 @@ class Neighbours:
         for nearest in nearest_both_ways(left, right, _CROWD):
             asked, places = np.nonzero(nearest.cosines > 0)
             hits.append((asked, nearest.numbers[asked, places], nearest.cosines[asked, places]))
-        return _from_hits(partial(cosines, left, right), hits, (len(left), len(right)), count)
+        return _from_hits(partial(paired_products, left, right), hits, (len(left), len(right)), count)
 
     @staticmethod
     def sparse(left: csr_array, right: csr_array, count: int, workers: Workers) -> "Neighbours":

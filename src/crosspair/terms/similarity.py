@@ -1,4 +1,4 @@
-"""How alike two strings or two vectors are, for many chosen pairs at once."""
+"""How alike two strings or two sparse rows are, for many chosen pairs at once."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,11 +9,12 @@ from scipy.sparse import csr_array
 
 from crosspair.arrays import Floats, Ints, Ragged, bounds_of, spans
 from crosspair.jit import kernel
+from crosspair.lexicon.grams import letter_grams
 from crosspair.retrieval.top_k import InvertedIndex
+from crosspair.retrieval.weighting import unit_length
 from crosspair.workers import Workers, slices
 
 _LONGEST = 63  # bytes of a string that count, so that a row of the comparison fits one machine word
-_GRAM_SLOTS = 1 << 18
 _BUDGET = 2000
 _QUERIES = 4000
 
@@ -43,32 +44,13 @@ def overlap(left: Ragged, right: Ragged, rows: Ints, columns: Ints) -> Overlap:
     return Overlap(*found)
 
 
-def cosines(left: Floats, right: Floats, rows: Ints, columns: Ints) -> Floats:
-    found = np.empty(len(rows), np.float32)
-    for part in slices(len(rows), 1024):  # small enough to stay in the processor's cache
-        found[part] = np.einsum("ij,ij->i", left[rows[part]], right[columns[part]])
-    return found
-
-
 def gram_vectors(left: Sequence[str], right: Sequence[str]) -> tuple[csr_array, csr_array]:
     """Unit-length rows of weighted trigrams, for two lists of strings."""
-    texts = as_bytes([f" {text} " for text in (*left, *right)])
-    counts = texts.lengths - 2
-    starts = spans(texts.bounds[:-1], counts)
-    codes = sum(texts.values[starts + at].astype(np.int64) * factor for at, factor in enumerate((3721, 61, 1)))
-    grams = csr_array(
-        (np.ones(len(starts), np.float32), codes % _GRAM_SLOTS, bounds_of(counts)), (texts.rows, _GRAM_SLOTS)
-    )
+    grams = letter_grams([text[:_LONGEST] for text in (*left, *right)], 3)
     grams.sum_duplicates()
-    grams.data = np.log((texts.rows + 100) / np.bincount(grams.indices)[grams.indices]).astype(np.float32)
-    grams = unit_length(grams)
+    _, columns, uses = np.unique(grams.indices, return_inverse=True, return_counts=True)
+    grams = unit_length(csr_array((np.log((grams.shape[0] + 100) / uses)[columns], columns, grams.indptr)))
     return grams[: len(left)], grams[len(left) :]
-
-
-def unit_length(rows: csr_array) -> csr_array:
-    norms = np.sqrt(rows.multiply(rows).sum(1)).astype(np.float32)
-    scaled = rows.data / np.repeat(np.maximum(norms, 1e-9), np.diff(rows.indptr))
-    return csr_array((scaled.astype(np.float32), rows.indices, rows.indptr), rows.shape)
 
 
 def best_rows(queries: csr_array, rows: csr_array, count: int, workers: Workers) -> tuple[Ints, Ints, Floats]:
@@ -101,13 +83,6 @@ def crossed(left: Ragged, right: Ragged) -> Pairs:
 
 def looked_up(table: csr_array, rows: Ints, columns: Ints) -> Floats:
     return table[rows, columns] if len(rows) and table.nnz else np.zeros(len(rows), np.float32)
-
-
-def best_of(groups: Ints, values: Floats, count: int) -> Floats:
-    """The highest value in each group, and at least 0."""
-    best = np.zeros(count, values.dtype)
-    np.maximum.at(best, groups, values)
-    return best
 
 
 @kernel

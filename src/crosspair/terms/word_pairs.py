@@ -8,13 +8,13 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from crosspair.arrays import Floats, Ints
-from crosspair.lexicon.lexicon import Lexicon
+from crosspair.lexicon.lexicon import Lexicon, best_of
 from crosspair.lexicon.spelling import spelling_lexicon
 from crosspair.lexicon.stems import Stems, between_stems
 from crosspair.matching.calibration import Features, Prior
 from crosspair.terms.neighbours import Neighbours
 from crosspair.terms.side import Side
-from crosspair.terms.similarity import Pairs, as_bytes, best_of, gram_vectors, looked_up, overlap, united
+from crosspair.terms.similarity import Pairs, as_bytes, gram_vectors, looked_up, overlap, united
 from crosspair.workers import Workers, slices
 
 SPACES = ("vectors", "encoder")

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from crosspair.arrays import Floats, Ints
 from crosspair.errors import import_extra
+from crosspair.lexicon.vectors import paired_products
 from crosspair.retrieval.terms import term_counts
 from crosspair.retrieval.top_k import Hits
 from crosspair.text.corpus import Corpus
@@ -18,7 +19,6 @@ Embed = Callable[[Sequence[str]], Floats]
 
 _DIMENSIONS = 100
 _LONGEST_TRAINED_TEXT = 10_000  # gensim ignores the rest of a longer one
-_HITS_PER_STEP = 20_000
 
 
 def trained_vectors(corpus: Corpus) -> Floats:
@@ -54,11 +54,8 @@ def vector_scores(
     _, groups, sizes = np.unique(owners * class_count + classes[words.indices], return_inverse=True, return_counts=True)
     words.data = (1 / sizes[groups]).astype(np.float32)
     documents, asked = words @ vectors, queries @ (forward @ vectors)
-    products = [
-        np.einsum("ij,ij->i", asked[hits.queries[part]], documents[hits.documents[part]])
-        for part in slices(len(hits.queries), _HITS_PER_STEP)
-    ]
-    return np.concatenate(products) / (class_count * np.diff(queries.indptr)[hits.queries])
+    products = paired_products(asked, documents, hits.queries, hits.documents)
+    return products / (class_count * np.diff(queries.indptr)[hits.queries])
 
 
 def rerank(hits: Hits, similarity: Floats, alpha: float) -> Hits:

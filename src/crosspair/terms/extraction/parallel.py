@@ -5,12 +5,12 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from crosspair.arrays import Floats, Ints, Ragged, bounds_of
-from crosspair.lexicon.lexicon import Lexicon
+from crosspair.lexicon.lexicon import Lexicon, best_of
 from crosspair.lexicon.spelling import spelling_lexicon
 from crosspair.lexicon.word_alignment import learn_from_tokens
 from crosspair.matching.one_to_one import best_rival
 from crosspair.terms.extraction.phrases import Phrases
-from crosspair.terms.similarity import best_of, crossed, looked_up
+from crosspair.terms.similarity import crossed, looked_up
 from crosspair.workers import Workers, slices
 
 _LEAST_DICE = 0.25

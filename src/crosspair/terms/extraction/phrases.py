@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from crosspair.arrays import Floats, Ints
+from crosspair.lexicon.lexicon import best_of
 from crosspair.terms.extraction.running_text import BREAK, HYPHEN, RunningText
-from crosspair.terms.similarity import best_of
 from crosspair.text.corpus import Corpus
 
 MOST_WORDS = 6
