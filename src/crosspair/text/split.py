@@ -22,6 +22,7 @@ from crosspair.workers import Workers
 
 _BATCH_CHARACTERS = 1_000_000
 _LONGEST_ABBREVIATION = 7
+_LONGEST_GLOSS = 40  # characters from an opening bracket in which a dot is an abbreviation's, as in "(engl. Name)"
 _THAI_CLAUSE = 50  # Thai and Lao end clauses and sentences alike with a space
 _TITLES = frozenset(["Dr.", "Prof.", "Mr.", "Mrs.", "Ms.", "St."])  # borrowed by most languages
 _ORDINALS_TAKE_A_DOT = frozenset("bs cs da de et eu fi fo hr hu is lb lv nb nn no pl sk sl sr tr".split())  # noqa: SIM905
@@ -234,18 +235,27 @@ def _find_ends(roles: Roles, text_bounds: Ints, dotted_ordinals: bool, starts: I
             if roles[at] <= p.SPACE:
                 at += 1
                 continue
-            start, word, worded = at, -1, False
+            start, word, worded, gloss_end = at, -1, False, 0
             while at < stop and roles[at] != p.BREAK:
                 mark, role = at, roles[at]
                 at += 1
                 if role > p.STOP:
+                    if worded and role in (p.OPENING_BRACKET, p.CLOSING_BRACKET):
+                        gloss_end = at + _LONGEST_GLOSS * (role == p.OPENING_BRACKET)
                     worded = worded or role >= p.DIGIT
                 elif role == p.SPACE:
                     if roles[mark - 1] == p.THAI and mark - start >= _THAI_CLAUSE and at < stop and roles[at] == p.THAI:
                         break
                 elif worded:
                     while at < stop and p.DOT <= roles[at] <= p.INVISIBLE:
+                        gloss_end *= roles[at] != p.CLOSING_BRACKET
                         at += 1
+                    if (
+                        role == p.DOT
+                        and at < gloss_end
+                        and mark - _word_before(roles, start, mark) <= _LONGEST_ABBREVIATION
+                    ):
+                        continue
                     # French sets a space before a closing quotation mark.
                     if at + 1 < stop and roles[at] == p.SPACE and roles[at + 1] == p.CLOSING_QUOTE:
                         at += 2
