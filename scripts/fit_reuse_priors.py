@@ -65,7 +65,7 @@ def make_task(planted: Planted, languages: tuple[str, str], resources: Resources
     workers = Workers(1)
     corpora = list(map(Corpus.from_texts, (planted.suspicious, planted.sources), languages))
     sides = [Side.build(corpus, workers) for corpus in corpora]
-    engine, seeds = prepare(*sides, resources.lexicon_for(*corpora), workers)
+    engine, seeds = prepare(*sides, resources.lexicon_for(*corpora), workers, {})
 
     def cells(boxes: list[tuple[int, int, tuple[int, int], tuple[int, int]]]) -> Cells:
         keys = [np.empty(0, np.int64)]

@@ -261,8 +261,38 @@ def test_swapped_arguments_are_explained(sources, tmp_path):
 
 
 def test_a_document_among_its_sources_does_not_match_itself(example, tmp_path):
-    sources = shutil.copytree(example / "en", tmp_path / "sources")
+    sources = shutil.copytree(example / "en", tmp_path / "library" / "sources")
     thesis = shutil.copy(example / "fr" / "freins.txt", sources / "thesis.txt")
     assert {passage.source_id for passage in detect_reuse(thesis, sources)} == {"brakes.txt"}
-    with pytest.raises(InputError, match="each would match itself"):
-        detect_reuse(sources, sources)
+    Index.build(tmp_path / "library", tmp_path / "index")
+    found = detect_reuse(thesis, tmp_path / "index")
+    assert {passage.source_id for passage in found} == {"sources/brakes.txt"}
+    with pytest.raises(InputError, match=r"thesis\.txt itself"):
+        detect_reuse(thesis, thesis)
+
+
+@pytest.mark.parametrize("indexed", [False, True])
+def test_a_class_is_checked_against_itself(indexed, example, tmp_path, monkeypatch):
+    folder = tmp_path / "class"
+    ride, brakes = ((example / "fr" / name).read_text("utf-8") for name in ("balade.txt", "freins.txt"))
+    essays = {"ann": ride, "bob": ride, "cat": OPENING + TRANSLATION, "dan": brakes, "eve": TRANSLATION + CLOSING}
+    for name, text in essays.items():
+        (folder / name).mkdir(parents=True)
+        (folder / name / "essay.txt").write_text(text, "utf-8")
+    sources = Index.build(folder, tmp_path / "index") if indexed else folder
+    monkeypatch.setattr("crosspair.reuse.shortlist._LEAST_TOKENS", 0)
+    monkeypatch.setattr("crosspair.reuse.shortlist._TOKENS_PER_TOKEN", 1)
+    pairs = [(row.suspicious_id[:3], row.source_id[:3]) for row in detect_reuse(folder, sources)]
+    assert pairs == [("ann", "bob"), ("bob", "ann"), ("cat", "eve"), ("eve", "cat")]
+    assert [row.source_id for row in detect_reuse(folder / "ann" / "essay.txt", sources)] == ["bob/essay.txt"]
+    assert not detect_reuse(folder / "dan", sources)
+
+
+def test_the_same_text_under_another_name_is_a_finding(tmp_path):
+    for name in ("ann", "bob"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "essay.txt").write_text(ORIGIN)
+    assert len(detect_reuse(tmp_path / "ann" / "essay.txt", tmp_path / "bob" / "essay.txt")) == 1
+    assert len(detect_reuse([ORIGIN], [ORIGIN, PREFACE])) == 1
+    assert not detect_reuse([ORIGIN, PREFACE], [ORIGIN, PREFACE])
+    assert not detect_reuse({"a": ORIGIN, "b": TRANSLATION[:30]}, {"a": ORIGIN})

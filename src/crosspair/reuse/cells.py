@@ -48,11 +48,16 @@ class Cells(NamedTuple):
 class Retriever:
     """Finds source sentences by the words that a suspicious sentence may translate."""
 
-    def __init__(self, suspicious: Side, source: Side, asking: Flags, offered: Flags) -> None:
-        self._queries = scaled_rows(_presence(suspicious.tokens, len(suspicious.stems)), asking.astype(np.float32))
-        held = _presence(source.tokens, len(source.stems))
+    def __init__(self, suspicious: Side, source: Side, exempt: tuple[Flags, Flags], copies: Ints, selves: Ints) -> None:
+        self._queries = scaled_rows(_presence(suspicious.tokens, len(suspicious.stems)), np.float32(1) * ~exempt[0])
+        held, offered = _presence(source.tokens, len(source.stems)), (copies == np.arange(len(source))) & ~exempt[1]
         self._index = InvertedIndex(scaled_rows(held, offered * inverse_roots(np.sqrt(source.lengths + 50))))
         self._budget = _BUDGET + len(source) // 20
+        self._documents, self._selves = source.documents, selves[suspicious.documents]
+        self._count = _HITS if selves.max() < 0 else 2 * _HITS  # a document's own sentences crowd out others
+        later = np.flatnonzero(source.documents != source.documents[copies])[::-1]
+        self._elsewhere = np.full(len(source), -1)  # a sentence's next copy in another document
+        self._elsewhere[copies[later]] = later
 
     def search(self, links: Links, workers: Workers) -> Cells:
         weights = links.surprises.matrix(links.chances.shape[1])
@@ -60,11 +65,13 @@ class Retriever:
         weights.data *= np.sqrt(np.sqrt(links.chances.data))
 
         def search(part: slice) -> Hits:
-            hits = self._index.top_k(self._queries[part] @ weights, _HITS, self._budget)
+            hits = self._index.top_k(self._queries[part] @ weights, self._count, self._budget)
             return hits._replace(queries=hits.queries + part.start)
 
         hits = Hits.join(workers.spread(search, slices(self._queries.shape[0], _QUERIES_PER_STEP), "Searching"))
-        return Cells.of(hits.queries.astype(np.int64) << 32 | hits.documents)
+        is_own = self._documents[hits.documents] == self._selves[hits.queries]
+        columns = np.where(is_own, self._elsewhere[hits.documents], hits.documents)
+        return Cells.of((hits.queries.astype(np.int64) << 32 | columns)[columns >= 0])
 
 
 def surroundings(cells: Cells, suspicious: Side, source: Side, reach: int, source_reach: int) -> Ints:

@@ -1,8 +1,7 @@
 """The library's face of `crosspair reuse detect`."""
 
 import logging
-import os
-from pathlib import Path
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from crosspair.cluster import open_workers
 from crosspair.errors import InputError, check_share
 from crosspair.formats.records import ReadOptions
 from crosspair.inputs import Documents, load_corpus
+from crosspair.lexicon.lexicon import Lexicon
 from crosspair.resources import Lexicons, Name, Resources
 from crosspair.retrieval.saved_index import SavedIndex
 from crosspair.reuse.disguise import unmasked
@@ -18,6 +18,7 @@ from crosspair.reuse.job import prepare
 from crosspair.reuse.languages import bridges, by_language
 from crosspair.reuse.passages import Match, matches_of, without_overlaps
 from crosspair.reuse.result import Checked, ReuseFindings
+from crosspair.reuse.selves import find_selves
 from crosspair.reuse.side import Side
 from crosspair.reuse.sources import DocumentSources, OpenIndex, Sources, index_or_documents
 from crosspair.text.corpus import Corpus
@@ -64,43 +65,28 @@ def detect_reuse(
             origins = IndexedSources(opened, Evidence(lexicon, vectors, encoder, encoding), sources_lang, workers)
         else:
             corpus = load_corpus(opened, "source", options, sources_lang, workers)
-            corpus = _without_own_files(corpus, suspicious, opened, workers)
             origins = DocumentSources(resources, corpus, sources_lang, workers)
-        result = _detect(original, suspicious_lang, origins, min_score, workers)
+        selves = find_selves(original, origins.ids, origins.texts, suspicious, opened)
+        if selves and len(origins.ids) == len(original) == 1:
+            raise InputError(f"The only source is {original.ids[0]} itself. Name the texts that it may draw on.")
+        if selves:
+            logger.info("The sources hold %d of the checked documents. None is compared with itself.", len(selves))
+        result = _detect(original, suspicious_lang, origins, selves, min_score, workers)
     if result.caveat:
         logger.warning("%s", result.caveat)
     return result
 
 
-def _without_own_files(corpus: Corpus, suspicious: object, sources: object, workers: Workers) -> Corpus:
-    """A document among its own sources would match itself, and that would hide where it really comes from."""
-    if not (isinstance(suspicious, str | os.PathLike) and isinstance(sources, str | os.PathLike)):
-        return corpus
-    checked, folder = Path(suspicious).resolve(), Path(sources).resolve()
-    if folder.is_relative_to(checked):
-        raise InputError(
-            f"The sources are among the documents to check, {suspicious}, so each would match itself. "
-            "Name one document at a time, or keep the sources in another folder."
-        )
-    if not checked.is_relative_to(folder):
-        return corpus
-    name = checked.relative_to(folder)
-    others = [at for at, id_ in enumerate(corpus.ids) if not Path(id_).is_relative_to(name)]
-    if not others:
-        raise InputError(f"{sources} holds no sources but {suspicious} itself.")
-    logger.info("Left %s out of its own sources.", suspicious)
-    return corpus.reordered(np.array(others), workers)
-
-
 def _detect(
-    original: Corpus, language: str | None, origins: Sources, min_score: float, workers: Workers
+    original: Corpus, language: str | None, origins: Sources, selves: dict[str, int], min_score: float, workers: Workers
 ) -> ReuseFindings:
     checked = {id_: Checked(text, UNKNOWN, []) for id_, text in zip(original.ids, original.texts, strict=True)}
     matches = []
     for corpus in by_language(unmasked(original, language, workers), language, workers):
         ours, unbridged = Side.build(corpus, workers), []
-        for theirs, given in origins.sides_for(ours):
-            engine, seeds = prepare(ours, theirs, given, workers)
+        own_ids = {id_: origins.ids[selves[id_]] for id_ in corpus.ids if id_ in selves}
+        for theirs, given in _sides(origins, ours, selves):
+            engine, seeds = prepare(ours, theirs, given, workers, own_ids)
             findings = engine.find(seeds)
             if origins.resources.encoder is not None:
                 findings = settle_doubts(engine, findings, origins.resources.encoder)
@@ -109,7 +95,17 @@ def _detect(
                 unbridged.append(theirs.corpus.language)
         checked |= {id_: Checked(checked[id_].text, corpus.language, unbridged) for id_ in corpus.ids}
     shown = [_as_written(match, checked[match.suspicious.id].text) for match in without_overlaps(matches)]
-    return ReuseFindings(shown, checked, origins.count)
+    return ReuseFindings(shown, checked, len(origins.ids))
+
+
+def _sides(origins: Sources, ours: Side, selves: dict[str, int]) -> Iterator[tuple[Side, Lexicon]]:
+    """The sources that are being checked too stand apart, since their words would blur those of the others."""
+    is_checked = np.zeros(len(origins.ids), np.bool_)
+    is_checked[[selves[id_] for id_ in ours.corpus.ids if id_ in selves]] = True
+    if not is_checked.all():
+        yield from origins.sides(origins.shortlist(ours, np.flatnonzero(~is_checked)), ours)
+    if is_checked.any() and len(ours.corpus) > 1:
+        yield from origins.sides(np.flatnonzero(is_checked), ours)
 
 
 def _as_written(match: Match, text: str) -> Match:

@@ -61,13 +61,14 @@ class Engine:
     suspicious: Side
     source: Side
     exempt: tuple[Flags, Flags]  # the sentences of each side that are no evidence
-    offered: Flags  # the source sentences that a search may find
+    copies: Ints  # for each source sentence, the first with the same words
+    selves: Ints  # the source that each suspicious document itself is, or -1
     workers: Workers
     judge: Judge = by_priors
 
     def find(self, seeds: Lexicon, rounds: int = ROUNDS) -> Findings:
         """`seeds` is a lexicon between the sides' stems."""
-        retriever = Retriever(self.suspicious, self.source, ~self.exempt[0], self.offered & ~self.exempt[1])
+        retriever = Retriever(self.suspicious, self.source, self.exempt, self.copies, self.selves)
         lexicon, stretch, taught = seeds, 0.05, 1.0
         known = np.empty(0, np.int64)
         for later in reversed(range(rounds)):

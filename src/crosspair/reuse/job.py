@@ -1,5 +1,7 @@
 """Prepares the comparison of suspicious documents in one language with sources in one language."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from crosspair.lexicon.lexicon import Lexicon
@@ -12,10 +14,17 @@ from crosspair.reuse.side import Side
 from crosspair.workers import Workers
 
 
-def prepare(suspicious: Side, source: Side, given: Lexicon, workers: Workers) -> tuple[Engine, Lexicon]:
-    """An engine, and its seeds: the given word pairs and those that spelling suggests, between stems."""
+def prepare(
+    suspicious: Side, source: Side, given: Lexicon, workers: Workers, own_ids: Mapping[str, str]
+) -> tuple[Engine, Lexicon]:
+    """An engine, and its seeds: the given word pairs and those that spelling suggests, between stems.
+
+    `own_ids` holds the id among the sources of each suspicious document that is one of them.
+    """
+    numbers = source.corpus.numbers_by_id() if own_ids else {}
+    selves = np.array([numbers.get(own_ids[id_], -1) if id_ in own_ids else -1 for id_ in suspicious.corpus.ids])
     copies = first_copies(source)
     exempt = exempt_sentences(suspicious), exempt_sentences(source) | boilerplate(source, copies)
-    engine = Engine(suspicious, source, exempt, copies == np.arange(len(source)), workers)
+    engine = Engine(suspicious, source, exempt, copies, selves, workers)
     spelled = spelling_lexicon(suspicious.corpus.words, source.corpus.words)
     return engine, between_stems(strongest(spelled, given), suspicious.stems, source.stems)

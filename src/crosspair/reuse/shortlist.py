@@ -1,19 +1,19 @@
 """Picks from a saved index the sources that are worth comparing sentence by sentence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from crosspair.arrays import Ragged, bounds_of, ranks_within, spans
+from crosspair.arrays import Ints, Ragged, bounds_of, ranks_within, spans
 from crosspair.lexicon.lexicon import Lexicon, capped, distinct_pairs
 from crosspair.resources import Resources
 from crosspair.retrieval.saved_index import SavedIndex
 from crosspair.retrieval.top_k import Hits
 from crosspair.reuse.groups import highest
-from crosspair.reuse.languages import by_language
 from crosspair.reuse.links import strongest
 from crosspair.reuse.side import Side
+from crosspair.reuse.sources import sides_of
 from crosspair.search.by_lexicon import listed
 from crosspair.search.by_spelling import spelling_arrays
 from crosspair.search.ranking import term_weights
@@ -33,36 +33,39 @@ class IndexedSources:
     """The resources that the index remembers serve unless others are given."""
 
     def __init__(self, index: SavedIndex, given: Evidence, language: str | None, workers: Workers) -> None:
-        self.index, self.count = index, len(index)
+        self.index = index
+        self.ids: Sequence[str] = index.ids
+        self.texts: Sequence[str] = index.texts
         self._given, self._language, self._workers = given, language, workers
         models = given.models(index.folder.settings)
         self.resources = Resources(
             given.lexicon, models["vectors"], models["encoder"], encoding=given.encoding, workers=workers
         )
 
-    def sides_for(self, suspicious: Side) -> Iterator[tuple[Side, Lexicon]]:
-        for corpus in by_language(self._shortlist(suspicious), self._language, self._workers):
-            given = self.resources.lexicon_for(suspicious.corpus, corpus)
-            yield Side.build(corpus, self._workers), strongest(given, self._remembered(suspicious.corpus, corpus))
+    def sides(self, documents: Ints, suspicious: Side) -> Iterator[tuple[Side, Lexicon]]:
+        for side in sides_of(self.index.corpus(documents), self._language, self._workers):
+            corpora = suspicious.corpus, side.corpus
+            yield side, strongest(self.resources.lexicon_for(*corpora), self._remembered(*corpora))
 
-    def _shortlist(self, suspicious: Side) -> Corpus:
+    def shortlist(self, suspicious: Side, documents: Ints) -> Ints:
         """The sources that stand out most for some passage, as many as a budget of text allows."""
         index, budget = self.index, _LEAST_TOKENS + _TOKENS_PER_TOKEN * len(suspicious.words.stems)
-        if index.lengths.sum() <= budget:
-            return index.corpus()
-        queries, documents, scores = self._search(suspicious)
+        if index.lengths[documents].sum() <= budget:
+            return documents
+        hits = self._search(suspicious, _HITS if len(documents) == len(index) else 2 * _HITS)
+        queries, found, scores = hits.take(np.isin(hits.documents, documents)).best(_HITS)
         counts = np.bincount(queries)[queries]
         last = -highest(queries, -scores)[queries]
         lead = np.where(counts < _HITS, 1.0, (scores - last) / np.sqrt(last))
-        merit = np.bincount(documents, lead**2 / (1 + ranks_within(queries, scores)) + 1e-9, len(index))
-        order = np.argsort(-merit, kind="stable")[: max(np.count_nonzero(merit), 1)]
+        merit = np.bincount(found, lead**2 / (1 + ranks_within(queries, scores)) + 1e-9, len(index))[documents]
+        order = documents[np.argsort(-merit, kind="stable")[: max(np.count_nonzero(merit), 1)]]
         spent = np.cumsum(index.lengths[order]) - index.lengths[order]
-        return index.corpus(np.sort(order[(spent < budget) | (np.arange(len(order)) < len(suspicious) // 10)]))
+        return np.sort(order[(spent < budget) | (np.arange(len(order)) < len(suspicious) // 10)])
 
     def _remembered(self, suspicious: Corpus, source: Corpus) -> Lexicon:
         """The index's own dictionary, which leads from words to terms, as one between the words of two corpora."""
         index, arrays = self.index, self.index.folder.parts.get("lexicon")
-        if arrays is None or self._given.listed() or suspicious.language == index.language:
+        if arrays is None or self._given.lexicon or suspicious.language == index.language:
             return Lexicon.empty(suspicious.words, source.words)
         (words, terms, chances), _ = listed(suspicious.words, arrays, index)
         commonest = np.full(len(index.terms), -1, np.int32)
@@ -74,7 +77,7 @@ class IndexedSources:
         forward = np.bincount(pairs, chances[held]).astype(np.float32)
         return Lexicon(suspicious.words, source.words, words, targets, forward, capped(forward, targets))
 
-    def _search(self, suspicious: Side) -> Hits:
+    def _search(self, suspicious: Side, k: int) -> Hits:
         """Each sentence is a query, alone and with its two neighbours."""
         index, corpus = self.index, suspicious.corpus
         if "spelling" in index.folder.parts:
@@ -90,7 +93,7 @@ class IndexedSources:
         queries = csr_array(vstack([single, windows @ single]))
 
         def search(part: slice) -> Hits:
-            hits = index.merged([shard.top_k(queries[part], _HITS, _BUDGET) for shard in index.inverted], _HITS)
+            hits = index.merged([shard.top_k(queries[part], k, _BUDGET) for shard in index.inverted], k)
             return hits._replace(queries=hits.queries + part.start)
 
         steps = slices(queries.shape[0], _QUERIES_PER_STEP)
