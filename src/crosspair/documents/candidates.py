@@ -10,10 +10,12 @@ from crosspair.arrays import Flags, Floats, Ints, bounds_of
 from crosspair.documents.evidence import Evidence
 from crosspair.documents.side import Side
 from crosspair.retrieval.sharded import ShardedIndex
+from crosspair.retrieval.top_k import Sizes
 from crosspair.retrieval.weighting import scaled_rows
 from crosspair.workers import Workers
 
 _CONTENDER = 0.8  # the share of the best overlap that earns a comparison
+_UNKNOWN_RATIO = 0.3  # how much a difference in length counts before the usual one is known
 _ALSO_RANS = range(2, 10)
 
 
@@ -22,6 +24,8 @@ class Effort(NamedTuple):
     retrieved: int
     fewest: int  # compared
     most: int
+    strictness: float  # how far retrieval prefers targets of the expected length
+    least_overlap: float = 0.0  # for a comparison beyond the fewest
 
 
 class Candidates(NamedTuple):
@@ -47,6 +51,7 @@ class Finder:
     def __init__(self, source: Side, target: Side, ranges: Ints, workers: Workers) -> None:
         self._source, self._target, self._ranges = source, target, ranges
         self._index = ShardedIndex(partial(_unit_presence, target), len(target), workers)
+        self._sizes = np.log(target.lengths).astype(np.float32)
 
     def translations(self, evidence: Evidence) -> csr_array:
         """Source stems × target stems: what each translation adds to a query."""
@@ -58,16 +63,19 @@ class Finder:
         presence = self._source.presence(sources)
         queries, norms = presence @ translations, np.sqrt(presence @ self._source.rarity)
         np.minimum(queries.data, self._target.rarity[queries.indices], out=queries.data)
-        rows, targets, scores = self._index.top_k(queries, effort.retrieved, effort.postings, self._ranges[sources])
+        expected = (np.log(self._source.lengths[sources]) + (length_ratio or 0.0)).astype(np.float32)
+        sizes = Sizes(self._sizes, expected, _UNKNOWN_RATIO if length_ratio is None else effort.strictness)
+        hits = self._index.top_k(queries, effort.retrieved, effort.postings, self._ranges[sources], sizes)
 
-        found = sources[rows]
-        mismatch = np.log(self._target.lengths[targets] / self._source.lengths[found]) - (length_ratio or 0.0)
-        overlap = scores / norms[rows] / (1 + mismatch**2 * (0.3 if length_ratio is None else 1.0))
+        rows, targets, scores = hits
+        found, mismatch = sources[rows], self._sizes[targets] - expected[rows]
+        overlap = scores / norms[rows] / (1 + mismatch**2 * (_UNKNOWN_RATIO if length_ratio is None else 1.0))
         order = np.argsort(rows - overlap / (1 + overlap), kind="stable")
         targets, overlap = targets[order], overlap[order].astype(np.float32)
         firsts = bounds_of(np.bincount(rows))[rows]
         ranks = np.arange(len(rows)) - firsts
         also_ran = (ranks >= _ALSO_RANS.start) & (ranks < _ALSO_RANS.stop)
         background = np.bincount(rows, overlap * also_ran) / np.maximum(np.bincount(rows, also_ran), 1)
-        kept = (ranks < effort.fewest) | ((ranks < effort.most) & (overlap >= _CONTENDER * overlap[firsts]))
+        needed = np.maximum(_CONTENDER * overlap[firsts], effort.least_overlap)
+        kept = (ranks < effort.fewest) | ((ranks < effort.most) & (overlap >= needed))
         return Candidates(found, targets, overlap, background.astype(np.float32)[rows]).keep(kept)

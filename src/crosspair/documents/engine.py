@@ -23,6 +23,7 @@ FINAL_PRIOR = Path(__file__).with_name("final_prior.json")
 _LEARNABLE = 0.2  # less likely pairs never teach
 _FEWEST_TEACHERS = 3  # unrelated collections stay below this, and so cannot train on their own mistakes
 _SETTLED = 0.9  # a source with a likelier partner is not searched again
+_ENOUGH_SETTLED, _HOPELESS = 200, 0.01  # an also-ran with less overlap than all but this share of them is passed over
 _MOST_ROUNDS = 7
 _LEAST_GROWTH = 1.02
 _FIRST_SAMPLE_TOKENS = 150_000
@@ -62,8 +63,8 @@ class Engine:
         self.learner = Learner(source, target, seed, workers)
         self._partners = np.full(len(source), -1)  # in the pairs that the evidence was learned from
         postings = max(1500, round(7 * len(target) ** 0.5))
-        self._glance = Effort(postings, max(12, fewest), max(2, fewest), max(6, fewest))
-        self._scrutiny = Effort(12_000 + 4 * postings, max(40, fewest), max(2, fewest), max(24, fewest))
+        self._glance = Effort(postings, max(12, fewest), max(2, fewest), max(6, fewest), 4.0)
+        self._scrutiny = Effort(8000 + 3 * postings, max(32, fewest), max(2, fewest), max(24, fewest), 1.5)
 
     def run(self) -> Round:
         """Where few documents have a partner, a near miss is mostly a sibling; where most do, a free translation.
@@ -112,9 +113,12 @@ class Engine:
         candidates, features = described
         settled = np.zeros(len(self.source), np.bool_)
         settled[candidates.sources[latest.probabilities >= _SETTLED]] = True
-        evidence = latest.evidence
+        evidence, effort = latest.evidence, self._scrutiny
+        if settled.sum() >= _ENOUGH_SETTLED:
+            overlaps = candidates.overlap[latest.probabilities >= _SETTLED]
+            effort = effort._replace(least_overlap=float(np.quantile(overlaps, _HOPELESS)))
         del latest  # its features are the largest thing in memory
-        found = self._describe(evidence, np.flatnonzero(~settled), self._scrutiny, "Searching harder")
+        found = self._describe(evidence, np.flatnonzero(~settled), effort, "Searching harder")
         kept = settled[candidates.sources]
         earlier = candidates.keep(kept), {name: values[kept] for name, values in features.items()}
         return _together([earlier, found])

@@ -1,6 +1,6 @@
 """The best few documents for each query, through an inverted index and within a budget of postings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +26,12 @@ class Hits(NamedTuple):
     def join(parts: Iterable["Hits"]) -> "Hits":
         return Hits(*map(np.concatenate, zip(*parts, strict=True)))
 
+    @staticmethod
+    def of_pool(documents: Ints, scores: Floats) -> "Hits":
+        documents, scores = best_first(documents, scores)
+        found = scores > 0
+        return Hits(np.nonzero(found)[0], documents[found], scores[found])
+
     def take(self, places: Ints | Flags) -> "Hits":
         return Hits(self.queries[places], self.documents[places], self.scores[places])
 
@@ -44,6 +50,14 @@ class Common(NamedTuple):
 
     rows: Ints  # each term's row of `weights`, or -1
     weights: NDArray[np.uint8]
+
+
+class Sizes(NamedTuple):
+    """Picks documents by score over `1 + strictness × gap²`, where the gap is from the size that a query expects."""
+
+    documents: Floats
+    expected: Floats
+    strictness: float
 
 
 class InvertedIndex:
@@ -68,27 +82,13 @@ class InvertedIndex:
         Only a query's most telling terms, about `budget` postings' worth, pick the documents; the scores are exact.
         `ranges` limits each query to the documents `start:stop`.
         """
-        documents, scores = best_first(*self.pool(Sparse.of(queries), k, budget, ranges))
-        found = scores > 0
-        return Hits(np.nonzero(found)[0], documents[found], scores[found])
+        return Hits.of_pool(*self.pool(Sparse.of(queries), k, budget, ranges))
 
     def pool(
         self, queries: Sparse, k: int, budget: int, ranges: Ints | None = None, common: Common | None = None
     ) -> tuple[Ints, Floats]:
         """The documents and scores of `top_k` as a row for each query, in no order. Empty places score 0."""
-        count = len(queries.bounds) - 1
-        if ranges is None:
-            ranges = np.tile([0, self.document_count], (count, 1))
-        k = min(k, self.document_count)
-        documents, scores = np.zeros((count, k), np.int32), np.zeros((count, k), np.float32)
-        sums, met = np.zeros(self.document_count, np.float32), np.empty(self.document_count + 1, np.int32)
-        plan = np.empty((np.diff(queries.bounds).max(initial=0), 3), np.int64)
-        loads = np.empty(_PRIORITY_LEVELS, np.int64)
-        common = common or Common(np.empty(0, np.int32), np.empty((0, 0), np.uint8))
-        limits = ranges.astype(np.int64)
-        _search(queries, self.postings, common, limits, budget, plan, loads, sums, met, documents, scores)
-        self.rescore(queries, documents, scores)
-        return documents, scores
+        return pool_across({0: self}, queries, k, budget, ranges, common)
 
     def common(self, count: int) -> Common:
         """A table of the `count` commonest terms, for weights up to 1."""
@@ -100,15 +100,50 @@ class InvertedIndex:
             common.weights[row, self.postings.columns[entries]] = np.round(255 * self.postings.weights[entries])
         return common
 
-    def rescore(self, queries: Sparse, documents: Ints, scores: Floats) -> None:
-        """Replace each positive score with the dot product of its row's query and its document."""
-        _complete(queries, self.rows, np.zeros(self.term_count, np.float32), documents, scores)
+    def rescore(self, queries: Sparse, documents: Ints, scores: Floats, first: int = 0) -> None:
+        """Replace the positive scores of its own documents, which start at `first`, with whole dot products."""
+        _complete(queries, self.rows, first, np.zeros(self.term_count, np.float32), documents, scores)
+
+
+def pool_across(
+    shards: Mapping[int, InvertedIndex],
+    queries: Sparse,
+    k: int,
+    budget: int,
+    ranges: Ints | None = None,
+    common: Common | None = None,
+    sizes: Sizes | None = None,
+) -> tuple[Ints, Floats]:
+    """As `InvertedIndex.pool`, over shards given by their first documents. How they are cut changes no score."""
+    count, total = len(queries.bounds) - 1, sum(shard.document_count for shard in shards.values())
+    ranges = np.tile([0, total], (count, 1)) if ranges is None else ranges.astype(np.int64)
+    common = common or Common(np.empty(0, np.int32), np.empty((0, 0), np.uint8))
+    sizes = sizes or Sizes(*np.empty((2, 0), np.float32), 0.0)
+    reached, lengths = [], np.zeros(len(queries.columns), np.int64)
+    for first, shard in shards.items():
+        limits = (ranges - first).clip(0, shard.document_count)
+        if np.diff(limits).any():
+            starts, stops = np.empty((2, len(lengths)), np.int64)
+            _locate(queries, shard.postings, limits, shard.document_count, starts, stops)
+            lengths += stops - starts
+            reached.append((first, shard, starts, stops))
+    k, visited = min(k, total), np.empty(len(lengths), np.bool_)
+    _plan(queries, lengths, budget, k, np.empty(_PRIORITY_LEVELS, np.int64), visited)
+
+    documents, scores = np.zeros((count, k), np.int32), np.zeros((count, k), np.float32)
+    unvisited = np.empty((np.diff(queries.bounds).max(initial=0), 2), np.int64)
+    for first, shard, starts, stops in reached:
+        sums, met = np.zeros(shard.document_count, np.float32), np.empty(shard.document_count + 1, np.int32)
+        _scan(queries, shard.postings, starts, stops, visited, common, sizes, first, unvisited, sums, met, documents, scores)
+    for first, shard, *_ in reached:
+        shard.rescore(queries, documents, scores, first)
+    return documents, scores
 
 
 def dot_products(queries: csr_array, documents: csr_array, chosen: Ints) -> Floats:
     """Each query's product with the documents in its row of `chosen`."""
     products, dense = np.ones(chosen.shape, np.float32), np.zeros(queries.shape[1], np.float32)
-    _complete(Sparse.of(queries), Sparse.of(documents), dense, chosen, products)
+    _complete(Sparse.of(queries), Sparse.of(documents), 0, dense, chosen, products)
     return products
 
 
@@ -131,59 +166,78 @@ def _first_from(documents: Ints, low: int, high: int, document: int) -> int:
 
 
 @kernel
-def _search(
+def _locate(queries: Sparse, postings: Sparse, ranges: Ints, document_count: int, starts: Ints, stops: Ints) -> None:
+    """Where each term of each query has the postings of the query's range."""
+    for query in range(len(ranges)):
+        low, high = ranges[query, 0], ranges[query, 1]
+        for at in range(np.uint64(queries.bounds[query]), np.uint64(queries.bounds[query + 1])):
+            term = np.uint64(queries.columns[at])
+            start, stop = postings.bounds[term], postings.bounds[term + np.uint64(1)]
+            if high - low < document_count:
+                start = _first_from(postings.columns, start, stop, low) if high > low else stop
+                stop = _first_from(postings.columns, start, stop, high)
+            starts[at], stops[at] = start, stop
+
+
+@kernel
+def _plan(queries: Sparse, lengths: Ints, budget: int, k: int, loads: Ints, visited: Flags) -> None:
+    """Terms go by weight over the root of their posting length. Coarse levels of that spare a sort."""
+    for query in range(len(queries.bounds) - 1):
+        first, stop = np.uint64(queries.bounds[query]), np.uint64(queries.bounds[query + 1])
+        for level in range(_PRIORITY_LEVELS):
+            loads[level] = 0
+        for at in range(first, stop):
+            weight = queries.weights[at]
+            priority = np.log(max(weight * weight / (lengths[at] + 1), 1e-30)) * _LEVELS_PER_E / 2
+            level = min(max(int(_PRIORITY_LEVELS // 4 - priority), 0), _PRIORITY_LEVELS - 1)
+            loads[level] += lengths[at]
+            lengths[at] = level
+        last_level = spent = 0
+        while last_level < _PRIORITY_LEVELS and (spent + loads[last_level] <= budget or spent < k):
+            spent += loads[last_level]
+            last_level += 1
+        for at in range(first, stop):
+            visited[at] = lengths[at] < last_level
+
+
+@kernel
+def _scan(
     queries: Sparse,
     postings: Sparse,
+    starts: Ints,
+    stops: Ints,
+    visited: Flags,
     common: Common,
-    ranges: Ints,
-    budget: int,
-    plan: Ints,
-    loads: Ints,
+    sizes: Sizes,
+    first_document: int,
+    unvisited: Ints,
     sums: Floats,
     met: Ints,
     documents: Ints,
     scores: Floats,
 ) -> None:
     k = documents.shape[1]
-    for query in range(len(ranges)):
-        first, terms = queries.bounds[query], queries.bounds[query + 1] - queries.bounds[query]
-        # Terms go by weight over the root of their posting length. Coarse levels of that spare a sort.
-        for level in range(_PRIORITY_LEVELS):
-            loads[level] = 0
-        for at in range(terms):
-            term, weight = queries.columns[first + at], queries.weights[first + at]
-            start, stop = postings.bounds[term], postings.bounds[term + 1]
-            if ranges[query, 1] - ranges[query, 0] < len(sums):
-                start = _first_from(postings.columns, start, stop, ranges[query, 0])
-                stop = _first_from(postings.columns, start, stop, ranges[query, 1])
-            priority = np.log(max(weight * weight / (stop - start + 1), 1e-30)) * _LEVELS_PER_E / 2
-            level = min(max(int(_PRIORITY_LEVELS // 4 - priority), 0), _PRIORITY_LEVELS - 1)
-            plan[at, 0], plan[at, 1], plan[at, 2] = start, stop, level
-            loads[level] += stop - start
-        last_level = spent = 0
-        while last_level < _PRIORITY_LEVELS and (spent + loads[last_level] <= budget or spent < k):
-            spent += loads[last_level]
-            last_level += 1
-
+    for query in range(len(documents)):
+        first, stop = queries.bounds[query], queries.bounds[query + 1]
         met_count = 0
-        for at in range(terms):
-            weight = queries.weights[first + at]
-            if plan[at, 2] < last_level and weight > 0:
-                for posting in range(np.uint64(plan[at, 0]), np.uint64(plan[at, 1])):
+        for at in range(first, stop):
+            weight = queries.weights[at]
+            if visited[at] and weight > 0:
+                for posting in range(np.uint64(starts[at]), np.uint64(stops[at])):
                     document = np.uint32(postings.columns[posting])
                     met[np.uint64(met_count)] = document
                     met_count += sums[document] == 0
                     sums[document] += weight * postings.weights[posting] + np.float32(1e-30)
 
-        # The plan is spent, so its first places now list the unvisited terms that can be looked up.
-        unvisited, slack, heaviest = 0, np.float32(0), np.float32(0)
-        for at in range(terms):
-            heaviest = max(heaviest, queries.weights[first + at])
-        for at in range(terms if len(common.rows) else 0):
-            row = common.rows[queries.columns[first + at]]
-            if plan[at, 2] >= last_level and row >= 0 and queries.weights[first + at] > _SLIGHT * heaviest:
-                plan[unvisited, 0], plan[unvisited, 1] = row, first + at
-                unvisited, slack = unvisited + 1, slack + queries.weights[first + at]
+        looked_up, slack, heaviest = 0, np.float32(0), np.float32(0)
+        if len(common.rows):
+            for at in range(first, stop):
+                heaviest = max(heaviest, queries.weights[at])
+            for at in range(first, stop):
+                row = common.rows[queries.columns[at]]
+                if not visited[at] and row >= 0 and queries.weights[at] > _SLIGHT * heaviest:
+                    unvisited[looked_up, 0], unvisited[looked_up, 1] = row, at
+                    looked_up, slack = looked_up + 1, slack + queries.weights[at]
 
         # The query's row is a min-heap, which starts full of zeros.
         for at in range(met_count):
@@ -191,9 +245,12 @@ def _search(
             score, sums[document] = sums[document], 0
             if score + slack <= scores[query, 0]:
                 continue
-            for term in range(unvisited):
-                weight = queries.weights[np.uint64(plan[term, 1])] * np.float32(1 / 255)
-                score += weight * np.float32(common.weights[np.uint64(plan[term, 0]), document])
+            for term in range(looked_up):
+                weight = queries.weights[np.uint64(unvisited[term, 1])] * np.float32(1 / 255)
+                score += weight * np.float32(common.weights[np.uint64(unvisited[term, 0]), document])
+            if len(sizes.expected):
+                gap = sizes.documents[np.uint64(first_document + document)] - sizes.expected[query]
+                score /= np.float32(1) + np.float32(sizes.strictness) * gap * gap
             if score > scores[query, 0]:
                 hole, child = 0, 1
                 while child < k:
@@ -202,18 +259,18 @@ def _search(
                         break
                     scores[query, hole], documents[query, hole] = scores[query, child], documents[query, child]
                     hole, child = child, 2 * child + 1
-                scores[query, hole], documents[query, hole] = score, document
+                scores[query, hole], documents[query, hole] = score, first_document + document
 
 
 @kernel
-def _complete(queries: Sparse, rows: Sparse, dense: Floats, documents: Ints, scores: Floats) -> None:
+def _complete(queries: Sparse, rows: Sparse, first: int, dense: Floats, documents: Ints, scores: Floats) -> None:
     """Replace each partial score with the whole dot product."""
     for query in range(len(documents)):
         for at in range(queries.bounds[query], queries.bounds[query + 1]):
             dense[queries.columns[at]] = queries.weights[at]
         for place in range(documents.shape[1]):
-            if scores[query, place] > 0:
-                document, total = documents[query, place], np.float32(0)
+            document, total = documents[query, place] - first, np.float32(0)
+            if scores[query, place] > 0 and 0 <= document < len(rows.bounds) - 1:
                 for entry in range(np.uint64(rows.bounds[document]), np.uint64(rows.bounds[document + 1])):
                     total += dense[np.uint32(rows.columns[entry])] * rows.weights[entry]
                 scores[query, place] = total
