@@ -37,7 +37,9 @@ class Run:
     def __init__(self, task: Task, prior: Prior, resources: Resources) -> None:
         self.task, self.resources = task, resources
         corpora = [Corpus.from_texts(texts, workers=WORKERS) for texts in (task.sources, task.targets)]
-        self.sides = source, target = [Side.of(corpus, np.flatnonzero(corpus.tokens.lengths)) for corpus in corpora]
+        self.sides = source, target = [
+            Side.of(corpus, np.flatnonzero(corpus.tokens.lengths), WORKERS) for corpus in corpora
+        ]
         self.given = resources.lexicon_for(*corpora)
         if task.known:
             known = learn_lexicon(task.known, threads=1).over(*(corpus.vocabulary for corpus in corpora))

@@ -6,7 +6,7 @@ import socket
 import pytest
 
 import crosspair
-from crosspair import CrosspairError, cluster
+from crosspair import CrosspairError, cluster, parcels, spill
 from crosspair.formats import folder_shards
 from crosspair.retrieval import sharded
 
@@ -22,7 +22,8 @@ def dask():
 
 @pytest.fixture(autouse=True)
 def as_if_large(monkeypatch):
-    monkeypatch.setattr(cluster, "SHARED_BYTES", 2000)
+    monkeypatch.setattr(parcels, "SHARED_BYTES", 2000)
+    monkeypatch.setattr(spill, "MEMORY_BYTES", 2000)
     monkeypatch.setattr(folder_shards, "SHARD_BYTES", 1)
     monkeypatch.setattr(sharded, "SHARD_DOCUMENTS", 300)
 

@@ -1,6 +1,6 @@
 """The array shapes that pass between layers and into kernels."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from crosspair.jit import kernel
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
+Arrays = Mapping[str, NDArray[Any]]
 
 
 def bounds_of(lengths: ArrayLike) -> Ints:

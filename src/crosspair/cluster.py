@@ -1,120 +1,61 @@
-"""Runs the same block functions as the threads do, on a Dask cluster.
+"""Runs the same block functions as the threads do, on a Dask cluster."""
 
-Large arrays do not pass through the scheduler. Each is written once to a folder that every worker sees, and workers
-map it, so they read only the parts that their blocks need.
-"""
-
-import io
 import logging
-import mmap
-import pickle
 import platform
-import secrets
 import time
 import warnings
-import weakref
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
-from typing import Any, cast
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any
 
 from crosspair.errors import CrosspairError, import_extra
+from crosspair.parcels import Sender, unpacked
 from crosspair.spill import writing_temporary
-from crosspair.workers import Array, Item, Progress, Result, Workers
+from crosspair.workers import Item, Progress, Result, Workers
 
 logger = logging.getLogger(__name__)
 
-SHARED_BYTES = 1 << 20
 _LARGE_GRAPH_WARNING = "distributed.admin.large-graph-warning-threshold"
 _CONNECT_SECONDS, _WORKER_SECONDS, _DESERTED_SECONDS = 5, 8, 120
-
-
-class SharedArrays:
-    """Each array's file lasts as long as the array, which must not change once it has been sent."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self._files: dict[int, Path] = {}
-        self._lock = Lock()
-
-    def file_of(self, array: NDArray[Any]) -> Path:
-        with self._lock:
-            return self._files.get(id(array)) or self._adopt(array, self._written(array))
-
-    def keep(self, array: NDArray[Any]) -> NDArray[Any]:
-        """The same values, mapped from a file in place of memory."""
-        file = self._written(array)
-        self._adopt(mapped := _mapped(file, array.dtype, array.shape), file)
-        return mapped
-
-    def _written(self, array: NDArray[Any]) -> Path:
-        file = self.folder / secrets.token_hex(8)
-        with writing_temporary():
-            array.tofile(file)
-        return file
-
-    def _adopt(self, array: NDArray[Any], file: Path) -> Path:
-        self._files[id(array)] = file
-        weakref.finalize(array, self._forget, id(array))
-        return file
-
-    def _forget(self, key: int) -> None:
-        self._files.pop(key).unlink(missing_ok=True)
+_TASKS_PER_THREAD, _MOST_ITEMS = 32, 16  # a task costs milliseconds to schedule, so many small items share one
 
 
 class Cluster(Workers):
     """Only `spread` goes to the cluster. Work that shares memory with its caller stays on this machine's threads."""
 
-    def __init__(self, client: Any, shared: SharedArrays, threads: int | None, progress: Progress | None) -> None:
+    def __init__(self, client: Any, shared: Path, threads: int | None, progress: Progress | None) -> None:
         super().__init__(threads, progress)
-        self._client, self._shared = client, shared
-        self.remote = True
+        self._client, self._sender, self.shared = client, Sender(shared), shared
 
     def spread(self, function: Callable[[Item], Result], items: Iterable[Item], stage: str = "") -> Iterator[Result]:
         return self._reported(self._on_cluster(function, items), items, stage)
 
-    def keep(self, array: Array) -> Array:
-        return cast(Array, self._shared.keep(array)) if array.nbytes >= SHARED_BYTES else array
-
     def _on_cluster(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        sent: list[NDArray[Any]] = []  # keeps their files until the stage ends
+        parcel, _held = self._sender.task((function, self._sender.answering()))
         # As a task, not as scattered data, the function outlives the worker that first holds it.
-        packed = self._client.submit(bytes, self._pack(function, sent), pure=False)
-        ahead = 3 * max(sum(self._client.nthreads().values()), 1)
-        pending: deque[Any] = deque()
+        work = self._client.submit(bytes, parcel, pure=False)
+        threads = max(sum(self._client.nthreads().values()), 1)
+        size = min(len(items) // (threads * _TASKS_PER_THREAD) + 1, _MOST_ITEMS) if isinstance(items, Sized) else 1
+        pending: deque[tuple[Any, object]] = deque()
+        remaining = iter(items)
         try:
-            for item in items:
-                pending.append(self._client.submit(_call, packed, self._pack(item, sent), pure=False))
-                if len(pending) > ahead:
-                    yield self._result(pending.popleft())
-            while pending:
-                yield self._result(pending.popleft())
+            while True:
+                while len(pending) < 3 * threads and (batch := list(islice(remaining, size))):
+                    parcel, held = self._sender.task(batch)
+                    pending.append((self._client.submit(_call, work, parcel, pure=False), held))
+                if not pending:
+                    return
+                results = unpacked(self._result(pending[0][0]))
+                pending.popleft()
+                yield from results
         finally:
             if pending and self._client.status == "running":
-                self._client.cancel(list(pending))
-
-    def _pack(self, value: object, sent: list[NDArray[Any]]) -> bytes:
-        from cloudpickle import Pickler
-
-        shared = self._shared
-
-        class Packer(Pickler):  # type: ignore[misc]
-            def reducer_override(self, part: object) -> object:
-                if isinstance(part, np.ndarray) and part.nbytes >= SHARED_BYTES and not part.dtype.hasobject:
-                    sent.append(part)
-                    return _mapped, (shared.file_of(part), part.dtype, part.shape)
-                return (Workers, (1,)) if isinstance(part, Workers) else super().reducer_override(part)
-
-        stream = io.BytesIO()
-        Packer(stream).dump(value)
-        return stream.getvalue()
+                self._client.cancel([future for future, _ in pending])
 
     def _result(self, future: Any) -> Any:
         from concurrent.futures import CancelledError
@@ -151,11 +92,13 @@ def open_workers(threads: int | None, progress: Progress | None, scheduler: str 
         except (OSError, ValueError, RuntimeError) as error:
             raise CrosspairError(f"No Dask scheduler answers at {scheduler} ({error}).") from error
         with writing_temporary():
-            folder = Path(stack.enter_context(TemporaryDirectory(prefix="crosspair-")))
+            folder = Path(stack.enter_context(TemporaryDirectory(prefix="crosspair-", ignore_cleanup_errors=True)))
         _check_workers(client, scheduler, folder)
         # A stage's function is large, but travels only once.
         stack.enter_context(import_extra("dask", "cluster").config.set({_LARGE_GRAPH_WARNING: "10GB"}))
-        yield Cluster(client, SharedArrays(folder), threads, progress)
+        yield Cluster(client, folder, threads, progress)
+        with suppress(OSError):
+            client.run(_forget, on_error="ignore")
 
 
 def _check_workers(client: Any, scheduler: str, folder: Path) -> None:
@@ -188,16 +131,16 @@ def _check_workers(client: Any, scheduler: str, folder: Path) -> None:
     logger.info("Running on %s workers.", len(answers))
 
 
-def _mapped(file: Path, dtype: np.dtype[Any], shape: tuple[int, ...]) -> NDArray[Any]:
-    with file.open("rb") as stream:
-        return np.frombuffer(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_COPY), dtype).reshape(shape)
+def _call(work: bytes, items: bytes) -> bytes:
+    function, answer = _stage(work)
+    return answer([function(item) for item in unpacked(items)])
 
 
-def _call(function: bytes, item: bytes) -> object:
-    # Both come from the client through Dask, which sends all its tasks as pickles. None is read from a file.
-    return _unpacked(function)(pickle.loads(item))
+def _forget() -> None:
+    """A deleted file keeps its room on the disk for as long as a worker maps it."""
+    _stage.cache_clear()
 
 
 @lru_cache(2)
-def _unpacked(function: bytes) -> Callable[[object], object]:
-    return pickle.loads(function)
+def _stage(work: bytes) -> tuple[Callable[[object], object], Callable[[object], bytes]]:
+    return unpacked(work)

@@ -48,12 +48,12 @@ def load_corpus(
     register = _Register(skips, LINE in options.other_fields)
     if not isinstance(documents, str | os.PathLike):
         blocks = workers.stream(Block.build, batches(register.admit(_in_memory(documents, role, options))), stage)
-    elif workers.remote and Path(documents).is_dir():
+    elif workers.shared and Path(documents).is_dir():
         blocks = register.admit_shards(read_shards(Path(documents), options, workers, stage))
     else:
         items = read_documents(Path(documents), options, workers)
         blocks = workers.stream(Block.build, batches(register.admit(items)), stage)
-    corpus = Corpus(blocks, language, skips.unreadable)
+    corpus = Corpus(blocks, language, skips.unreadable, workers.shared)
     skips.settle(len(corpus), bool(corpus.words))
     return corpus
 
@@ -143,9 +143,9 @@ class _Register:
             for block, documents in zip(shard.blocks, shard.documents, strict=True):
                 kept = list(self.admit(documents))
                 if len(kept) == len(documents):
-                    yield replace(block, fields=[document.fields for document in kept])
+                    yield block._replace(fields=[document.fields for document in kept])
                 elif kept:
-                    yield Block.build([one._replace(text=block.text(block.ids.index(one.id))) for one in kept])
+                    yield Block.build([one._replace(text=block.texts[block.ids.index(one.id)]) for one in kept])
 
 
 def _line(document: Document, position: int) -> int:

@@ -4,16 +4,13 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any, TypeVar
+from pathlib import Path
+from typing import TypeVar
 
 from crosspair.errors import check_count
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Array = TypeVar("Array", bound="NDArray[Any]")
 
 Progress = Callable[[str, int, int | None], None]
 """Called with a stage's name, the steps done, and the steps in all where that is known."""
@@ -26,7 +23,7 @@ class Workers:
         check_count("--threads", threads)
         self.threads = threads or _usable_cores()
         self.progress = progress
-        self.remote = False
+        self.shared: Path | None = None  # on a cluster, a folder that every worker sees
 
     def stream(self, function: Callable[[Item], Result], items: Iterable[Item], stage: str = "") -> Iterator[Result]:
         """Apply `function` to each item, reading only a few items ahead. A named stage shows as progress."""
@@ -36,10 +33,6 @@ class Workers:
     def spread(self, function: Callable[[Item], Result], items: Iterable[Item], stage: str = "") -> Iterator[Result]:
         """As `stream`, for a function that changes nothing and so may run on a cluster."""
         return self.stream(function, items, stage)
-
-    def keep(self, array: Array) -> Array:
-        """An array that many steps of `spread` will read, placed where they can."""
-        return array
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item], stage: str = "") -> list[Result]:
         return list(self.stream(function, items, stage))

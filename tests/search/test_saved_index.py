@@ -12,9 +12,9 @@ from crosspair.inputs import load_corpus
 from crosspair.lexicon.stems import stem
 from crosspair.retrieval import indexing
 from crosspair.retrieval.saved_index import SavedIndex
-from crosspair.retrieval.strings import Strings, packed
 from crosspair.text.corpus import Corpus
 from crosspair.text.split import split_sentences
+from crosspair.text.strings import Strings, packed
 from crosspair.workers import Workers
 
 TEXTS = {

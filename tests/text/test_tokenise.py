@@ -64,7 +64,7 @@ def test_small_blocks_on_disk_give_the_same_corpus(monkeypatch):
     monkeypatch.setattr(corpus_module, "BLOCK_CHARACTERS", 100)
     monkeypatch.setattr(spill, "MEMORY_BYTES", 64)
     cut = Corpus.from_texts(texts)
-    assert len(cut.blocks) > 10
+    assert len(cut.parts(corpus_module.BLOCK_CHARACTERS)) > 10
     assert (cut.words, list(cut.texts)) == (whole.words, texts)
     for name in ("tokens", "starts", "ends", "opens_line"):
         np.testing.assert_equal(getattr(cut, name), getattr(whole, name))

@@ -101,7 +101,7 @@ def pair_documents(
 ) -> DocumentPairs:
     """The default method. If the sources are machine `translated`, a word-for-word match is no mere copy."""
     given = resources.lexicon_for(scope.source, scope.target)
-    duplicates = Duplicates.of(scope)
+    duplicates = Duplicates.of(scope, workers)
     candidates = auto.score_candidates(scope, duplicates, given, resources, top or 1, workers)
     candidates = with_addresses(candidates, scope, duplicates)
     if translated:

@@ -23,7 +23,7 @@ def score_candidates(
     found = Matches.none()
     if len(duplicates.sources) and len(duplicates.targets):
         in_play = (scope.source, duplicates.sources), (scope.target, duplicates.targets)
-        source, target = workers.map(lambda side: Side.of(*side), in_play)
+        source, target = workers.map(lambda side: Side.of(*side, workers), in_play)
         ranges = np.searchsorted(target.documents, scope.ranges[source.documents])
         found = _score_rows(source, target, ranges, given, resources, fewest, workers)
         found = found._replace(sources=source.documents[found.sources], targets=target.documents[found.targets])

@@ -15,7 +15,6 @@ from crosspair.retrieval.weighting import scaled_rows
 from crosspair.workers import Workers
 
 _CONTENDER = 0.8  # the share of the best overlap that earns a comparison
-_UNKNOWN_RATIO = 0.3  # how much a difference in length counts before the usual one is known
 _ALSO_RANS = range(2, 10)
 
 
@@ -64,12 +63,12 @@ class Finder:
         queries, norms = presence @ translations, np.sqrt(presence @ self._source.rarity)
         np.minimum(queries.data, self._target.rarity[queries.indices], out=queries.data)
         expected = (np.log(self._source.lengths[sources]) + (length_ratio or 0.0)).astype(np.float32)
-        sizes = Sizes(self._sizes, expected, _UNKNOWN_RATIO if length_ratio is None else effort.strictness)
+        sizes = Sizes(self._sizes, expected, effort.strictness * (length_ratio is not None))
         hits = self._index.top_k(queries, effort.retrieved, effort.postings, self._ranges[sources], sizes)
 
         rows, targets, scores = hits
         found, mismatch = sources[rows], self._sizes[targets] - expected[rows]
-        overlap = scores / norms[rows] / (1 + mismatch**2 * (_UNKNOWN_RATIO if length_ratio is None else 1.0))
+        overlap = scores / norms[rows] / (1 + mismatch**2 * (0.3 if length_ratio is None else 1.0))
         order = np.argsort(rows - overlap / (1 + overlap), kind="stable")
         targets, overlap = targets[order], overlap[order].astype(np.float32)
         firsts = bounds_of(np.bincount(rows))[rows]

@@ -6,9 +6,10 @@ import numpy as np
 
 from crosspair.arrays import Flags, Floats, Ints, bounds_of, spans
 from crosspair.documents.copying import twins
-from crosspair.documents.repeats import fingerprints
+from crosspair.documents.repeats import Prints, document_prints, salted
 from crosspair.documents.scope import UNDATED, Scope
 from crosspair.text.corpus import Corpus
+from crosspair.workers import Workers
 
 _FOREIGN = 0.5  # nats per token, by which a text's words are more at home on one side
 
@@ -20,12 +21,17 @@ class Duplicates(NamedTuple):
     targets: Ints
 
     @staticmethod
-    def of(scope: Scope) -> "Duplicates":
+    def of(scope: Scope, workers: Workers) -> "Duplicates":
         source, target = scope.source, scope.target
         twin = twins(source, target)
-        here, there = _originals(source, scope.source_keys), _originals(target, scope.target_keys)
+        as_in_target = np.where(twin < 0, len(target.words) + np.arange(len(twin)), twin)
+        prints = (
+            document_prints(source, as_in_target, workers),
+            document_prints(target, np.arange(len(target.words)), workers),
+        )
+        here, there = _originals(source, prints[0], scope.source_keys), _originals(target, prints[1], scope.target_keys)
         in_play = _in_play(source, here, scope.source_keys), _in_play(target, there, scope.target_keys)
-        copies = _copies(scope, twin, *in_play)
+        copies = _copies(scope, prints, *in_play)
         # A copy in the wrong collection must not take the place of a real translation.
         at_home = _preference_for_source(source, target, twin, copies[0])
         in_play[0][copies[0][at_home < _FOREIGN]] = False
@@ -43,8 +49,8 @@ class Duplicates(NamedTuple):
         return here, there, np.repeat(np.arange(len(counts)), counts)
 
 
-def _originals(corpus: Corpus, keys: Ints) -> Ints:
-    _, firsts, kinds = np.unique(fingerprints(corpus.tokens, keys), return_index=True, return_inverse=True)
+def _originals(corpus: Corpus, prints: Prints, keys: Ints) -> Ints:
+    _, firsts, kinds = np.unique(salted(prints, keys), return_index=True, return_inverse=True)
     return np.where(corpus.tokens.lengths > 0, firsts[kinds], np.arange(len(corpus)))
 
 
@@ -52,9 +58,11 @@ def _in_play(corpus: Corpus, originals: Ints, keys: Ints) -> Flags:
     return (originals == np.arange(len(corpus))) & (corpus.tokens.lengths > 0) & (keys != UNDATED)
 
 
-def _copies(scope: Scope, twin: Ints, sources_in_play: Flags, targets_in_play: Flags) -> tuple[Ints, Ints]:
+def _copies(
+    scope: Scope, prints: tuple[Prints, Prints], sources_in_play: Flags, targets_in_play: Flags
+) -> tuple[Ints, Ints]:
     sources, targets = np.flatnonzero(sources_in_play), np.flatnonzero(targets_in_play)
-    here, there = fingerprints(scope.source.tokens.renumber(twin))[sources], fingerprints(scope.target.tokens)[targets]
+    here, there = prints[0][sources], prints[1][targets]
     texts, kinds = np.unique(there, return_inverse=True)
     sources, here = sources[shared := np.isin(here, texts)], here[shared]
     # Sorted by text and then by place, the first copy in a source's range is one search away.

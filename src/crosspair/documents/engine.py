@@ -1,8 +1,9 @@
 """Scores candidates, learns from the surest of them, and scores again."""
 
-from collections import deque
-from collections.abc import Iterator
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +14,9 @@ from crosspair.documents.evidence import Evidence, Learner
 from crosspair.documents.features import pair_features, with_context, with_overlap
 from crosspair.documents.side import Side
 from crosspair.lexicon.lexicon import Lexicon
-from crosspair.matching.calibration import Features, Prior, joined
+from crosspair.matching.calibration import Features, Prior
 from crosspair.matching.one_to_one import choose
+from crosspair.spill import GrowingArray
 from crosspair.workers import Workers, slices
 
 PRIOR = Path(__file__).with_name("translation_prior.json")
@@ -24,12 +26,13 @@ _LEARNABLE = 0.2  # less likely pairs never teach
 _FEWEST_TEACHERS = 3  # unrelated collections stay below this, and so cannot train on their own mistakes
 _SETTLED = 0.9  # a source with a likelier partner is not searched again
 _ENOUGH_SETTLED, _HOPELESS = 200, 0.01  # an also-ran with less overlap than all but this share of them is passed over
+_CROWD = 100_000
 _MOST_ROUNDS = 7
 _LEAST_GROWTH = 1.02
 _FIRST_SAMPLE_TOKENS = 150_000
 _FIRST_SAMPLE_DOCUMENTS = 300
 _ENOUGH_TOKENS = 350_000  # more text than this barely improves the lexicon
-_TOKENS_PER_STEP = 100_000
+_TOKENS_PER_STEP = _CANDIDATES_PER_STEP = 100_000
 
 Described = tuple[Candidates, Features]
 
@@ -59,12 +62,15 @@ class Engine:
         self, source: Side, target: Side, seed: Lexicon, ranges: Ints, prior: Prior, workers: Workers, fewest: int = 2
     ) -> None:
         self.source, self.target, self.prior, self._workers = source, target, prior, workers
+        self._ranges = ranges
         self._finder = Finder(source, target, ranges, workers)
         self.learner = Learner(source, target, seed, workers)
         self._partners = np.full(len(source), -1)  # in the pairs that the evidence was learned from
         postings = max(1500, round(7 * len(target) ** 0.5))
-        self._glance = Effort(postings, max(12, fewest), max(2, fewest), max(6, fewest), 4.0)
-        self._scrutiny = Effort(8000 + 3 * postings, max(32, fewest), max(2, fewest), max(24, fewest), 1.5)
+        # Among many targets, those that share a source's rarest words outnumber the places, and length must choose.
+        crowded = self._crowded = len(target) > _CROWD
+        self._glance = Effort(postings, max(12, fewest), max(2, fewest), max(6, fewest), 4.0 * crowded)
+        self._scrutiny = Effort(12_000 + 4 * postings, max(40, fewest), max(2, fewest), max(24, fewest), 1.5 * crowded)
 
     def run(self) -> Round:
         """Where few documents have a partner, a near miss is mostly a sibling; where most do, a free translation.
@@ -114,16 +120,21 @@ class Engine:
         settled = np.zeros(len(self.source), np.bool_)
         settled[candidates.sources[latest.probabilities >= _SETTLED]] = True
         evidence, effort = latest.evidence, self._scrutiny
-        if settled.sum() >= _ENOUGH_SETTLED:
+        if self._crowded and settled.sum() >= _ENOUGH_SETTLED:
             overlaps = candidates.overlap[latest.probabilities >= _SETTLED]
             effort = effort._replace(least_overlap=float(np.quantile(overlaps, _HOPELESS)))
         del latest  # its features are the largest thing in memory
-        found = self._describe(evidence, np.flatnonzero(~settled), effort, "Searching harder")
-        kept = settled[candidates.sources]
-        earlier = candidates.keep(kept), {name: values[kept] for name, values in features.items()}
-        return _together([earlier, found])
+        kept = np.flatnonzero(settled[candidates.sources])
+        earlier = (
+            (candidates.keep(kept[part]), {name: values[kept[part]] for name, values in features.items()})
+            for part in slices(len(kept), _CANDIDATES_PER_STEP)
+        )
+        return _together(chain(earlier, self._steps(evidence, np.flatnonzero(~settled), effort, "Searching harder")))
 
     def _describe(self, evidence: Evidence, sources: Ints, effort: Effort, stage: str) -> Described:
+        return _together(self._steps(evidence, sources, effort, stage))
+
+    def _steps(self, evidence: Evidence, sources: Ints, effort: Effort, stage: str) -> Iterator[Described]:
         finder, source, target = self._finder, self.source, self.target
         translations = finder.translations(evidence)
 
@@ -132,9 +143,9 @@ class Engine:
             return found, pair_features(source, target, evidence, found)
 
         step = max(1, int(_TOKENS_PER_STEP / source.lengths.mean()))
-        return _together(
-            list(self._workers.spread(describe, [sources[part] for part in slices(len(sources), step)], stage))
-        )
+        # Sources of one group go together, so that a step reads few of the index's shards.
+        sources = sources[np.argsort(self._ranges[sources, 0], kind="stable")]
+        return self._workers.spread(describe, [sources[part] for part in slices(len(sources), step)], stage)
 
     def _judge(self, evidence: Evidence, described: Described, searched: int) -> Round:
         candidates, features = described
@@ -144,6 +155,12 @@ class Engine:
         return Round(evidence, candidates, features, log_odds, scores, counts)
 
 
-def _together(parts: list[Described]) -> Described:
-    found, features = zip(*parts, strict=True)
-    return Candidates(*map(np.concatenate, zip(*found, strict=True))), joined(features)
+def _together(parts: Iterable[Described]) -> Described:
+    found: list[Candidates] = []
+    columns: dict[str, GrowingArray] = defaultdict(lambda: GrowingArray(np.float32))
+    for candidates, features in parts:
+        found.append(candidates)
+        for name, values in features.items():
+            columns[name].append(values)
+    features = {name: column.finish() for name, column in columns.items()}
+    return Candidates(*map(np.concatenate, zip(*found, strict=True))), features

@@ -6,15 +6,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from crosspair.arrays import Floats, Ints, Ragged
-from crosspair.documents.repeats import line_repeats
+from crosspair.documents.repeats import PASS_BYTES, line_repeats
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.lexicon.spelling import spelling_lexicon
 from crosspair.lexicon.stems import Stems, between_stems
 from crosspair.retrieval.terms import term_counts
 from crosspair.text.corpus import Corpus
-from crosspair.workers import slices
+from crosspair.workers import Workers
 
-_ROWS_PER_STEP = 20_000
 _IMAGINED_DOCUMENTS = 20
 _IMAGINED_LENGTH = 20
 
@@ -32,17 +31,23 @@ class Side:
     rarity: Floats  # the most that finding a stem's translation can tell, in nats
 
     @staticmethod
-    def of(corpus: Corpus, documents: Ints) -> "Side":
-        stems = Stems(corpus.words)
+    def of(corpus: Corpus, documents: Ints, workers: Workers) -> "Side":
+        stems, wanted = Stems(corpus.words), np.zeros(len(corpus), np.bool_)
+        wanted[documents] = True
+
+        def holders(rows: slice) -> tuple[Ints, Ints]:
+            used = term_counts(corpus.tokens.take(rows.start + np.flatnonzero(wanted[rows])), stems.of_word, len(stems))
+            counts = np.bincount(used.indices)
+            return np.flatnonzero(counts), counts[counts > 0]
+
         frequencies = np.zeros(len(stems))
-        for part in slices(len(documents), _ROWS_PER_STEP):
-            used = term_counts(corpus.tokens.take(documents[part]), stems.of_word, len(stems))
-            frequencies += np.bincount(used.indices, minlength=len(stems))
+        for held, holder_counts in workers.spread(holders, corpus.parts(PASS_BYTES)):
+            frequencies[held] += holder_counts
         # In a handful of documents, a word's count says more about how common it is than their number does.
         counts = np.bincount(stems.of_word, corpus.word_counts, len(stems))
         imagined = _IMAGINED_DOCUMENTS * np.minimum(counts * _IMAGINED_LENGTH / (counts.sum() + 1000), 1)
         chance = ((frequencies + imagined) / (len(documents) + _IMAGINED_DOCUMENTS)).clip(1e-9).astype(np.float32)
-        lengths, repeats = corpus.tokens.lengths[documents], line_repeats(corpus, documents)
+        lengths, repeats = corpus.tokens.lengths[documents], line_repeats(corpus, wanted, workers)
         return Side(corpus, documents, lengths, repeats, stems, chance, np.log1p(1 / chance))
 
     def __len__(self) -> int:

@@ -22,7 +22,7 @@ class Support:
     def __init__(
         self, source: Corpus, target: Corpus, pairs: Matches, sure: Flags, given: Lexicon, workers: Workers
     ) -> None:
-        here, there = (Side.of(corpus, np.arange(len(corpus))) for corpus in (source, target))
+        here, there = (Side.of(corpus, np.arange(len(corpus)), workers) for corpus in (source, target))
         learner = Learner(here, there, seed_lexicon(here, there, given), workers)
         evidence = learner.from_seed()
         for _ in range(2):

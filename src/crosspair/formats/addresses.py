@@ -44,9 +44,9 @@ def pairs_by_address(source: Corpus, target: Corpus) -> tuple[Ints, Ints]:
 def _has_addresses(corpus: Corpus) -> bool:
     """Judged from a sample, so that a collection without any costs nothing."""
     sample = (
-        (block.fields[at].get(URL) or block.ids[at])
-        for block in corpus.blocks
-        for at in range(len(block.ids))[:_SAMPLE]
+        corpus.fields[at].get(URL) or corpus.ids[at]
+        for rows in corpus.parts()
+        for at in range(len(corpus))[rows][:_SAMPLE]
     )
     return any(_ADDRESS.search(str(address)) for address in sample)
 

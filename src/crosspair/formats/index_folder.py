@@ -20,14 +20,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from crosspair.arrays import Sparse
+from crosspair.arrays import Arrays, Sparse
 from crosspair.errors import InputError, OutputError
 from crosspair.formats.output import open_output
 
 FORMAT_VERSION = 1
 MANIFEST = "crosspair-index.json"
 
-Arrays = Mapping[str, NDArray[Any]]
 
 _ALIGNMENT = 64
 _PART_FILE = re.compile(r"[0-9a-f]{24}\.arrays")

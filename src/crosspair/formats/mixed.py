@@ -26,7 +26,7 @@ def split_by_language(
     mixed: Corpus, wanted: tuple[str | None, str | None], skips: Skips, workers: Workers
 ) -> tuple[Corpus, Corpus]:
     """Languages that are not named are the commonest. English, or else the commoner, is then the target."""
-    fields = [fields for block in mixed.blocks for fields in block.fields]
+    fields = mixed.fields
 
     def identify(rows: slice) -> list[str]:
         return [_language(mixed.texts[row], fields[row].get(LABEL)) for row in range(rows.start, rows.stop)]
@@ -42,7 +42,8 @@ def split_by_language(
     def side(language: str, skipped: bool) -> Corpus:
         rows = (row for row, found in enumerate(languages) if found == language)
         documents = (Document(mixed.ids[row], mixed.texts[row], fields[row]) for row in rows)
-        return Corpus(workers.stream(Block.build, batches(documents)), language, mixed.skipped if skipped else ())
+        blocks = workers.stream(Block.build, batches(documents))
+        return Corpus(blocks, language, mixed.skipped if skipped else (), workers.shared)
 
     return side(chosen[0], True), side(chosen[1], False)
 

@@ -93,8 +93,7 @@ class Stages(NamedTuple):
 
 
 def _content(corpus: Corpus) -> str:
-    parts = (part for block in corpus.blocks for part in (repr(block.ids).encode(), block.byte_bounds.data, block.utf8))
-    return _digest(*parts)
+    return _digest(repr(corpus.ids).encode(), *(array.data for array in corpus.texts.parts[0].values()))
 
 
 def _digest(*parts: bytes | memoryview) -> str:

@@ -1,21 +1,21 @@
 """Writes what `SavedIndex` reads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from crosspair.arrays import Ints, Ragged, bounds_of
+from crosspair.arrays import Arrays, Ints, Ragged, bounds_of
 from crosspair.errors import InputError
-from crosspair.formats.index_folder import Arrays, IndexFolder, sparse_arrays
+from crosspair.formats.index_folder import IndexFolder, sparse_arrays
 from crosspair.retrieval.saved_index import SavedIndex, searched_tokens
-from crosspair.retrieval.strings import packed
 from crosspair.retrieval.terms import Stem, term_counts, terms_of
 from crosspair.retrieval.top_k import InvertedIndex
 from crosspair.retrieval.weighting import saturated
-from crosspair.text.corpus import Block, Corpus, Texts
+from crosspair.text.corpus import Corpus
 from crosspair.text.split import split_sentences
+from crosspair.text.strings import packed
 from crosspair.text.tokenise import number_words, tokenise
 from crosspair.workers import Workers
 
@@ -44,9 +44,11 @@ def save_corpus(
         shards, pending = [*earlier.shards[:-1]], [earlier.shards[-1]]
     numbers = number_words(corpus.words, vocabulary)
     language = corpus.language
-    titled = list(enumerate(_titles(block, vocabulary) for block in corpus.blocks))
+    blocks = [
+        (rows, packed("ids", corpus.ids[rows]), _titles(corpus.fields[rows], vocabulary)) for rows in corpus.parts()
+    ]
     fresh = workers.spread(
-        lambda item: _block_arrays(corpus.blocks[item[0]], item[1], numbers, language), titled, "Splitting sentences"
+        lambda block: _block_arrays(corpus, *block, numbers, language), blocks, "Splitting sentences"
     )
     for arrays in _shards(pending, fresh):
         shards.append(folder.put(f"text {len(shards)}", arrays))
@@ -56,24 +58,24 @@ def save_corpus(
     return SavedIndex(folder)
 
 
-def _titles(block: Block, vocabulary: dict[str, int]) -> Ragged:
-    tokens = tokenise([title if isinstance(title := fields.get(TITLE), str) else "" for fields in block.fields])
+def _titles(records: Sequence[Mapping[str, object]], vocabulary: dict[str, int]) -> Ragged:
+    tokens = tokenise([title if isinstance(title := fields.get(TITLE), str) else "" for fields in records])
     return tokens.numbers.renumber(number_words(tokens.words, vocabulary))
 
 
-def _block_arrays(block: Block, titles: Ragged, numbers: Ints, language: str) -> Arrays:
-    sentences = split_sentences(Texts([block]), language, Workers(1))
+def _block_arrays(corpus: Corpus, rows: slice, ids: Arrays, titles: Ragged, numbers: Ints, language: str) -> Arrays:
+    texts, tokens, own = corpus.texts[rows], corpus.tokens.part(rows), corpus.tokens_of(rows)
+    sentences = split_sentences(texts, language, Workers(1))
     return {
-        **packed("ids", block.ids),
-        "texts": np.frombuffer(block.utf8, np.uint8),
-        "texts_bounds": block.byte_bounds,
-        "tokens": block.tokens.numbers.renumber(numbers).values,
-        "tokens_bounds": block.tokens.numbers.bounds,
+        **ids,
+        **packed("texts", texts),
+        "tokens": tokens.renumber(numbers).values,
+        "tokens_bounds": tokens.bounds,
         "titles": titles.values,
         "titles_bounds": titles.bounds,
-        "starts": block.tokens.starts,
-        "ends": block.tokens.ends,
-        "opens_line": block.tokens.opens_line,
+        "starts": corpus.starts[own],
+        "ends": corpus.ends[own],
+        "opens_line": corpus.opens_line[own],
         "sentence_starts": sentences.starts.astype(np.int32),
         "sentence_ends": sentences.ends.astype(np.int32),
         "sentences_bounds": sentences.bounds,

@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from crosspair.arrays import Floats, Ints, Ragged, Sparse
-from crosspair.formats.index_folder import Arrays, sparse_in
+from crosspair.arrays import Arrays, Floats, Ints, Ragged, Sparse
+from crosspair.formats.index_folder import sparse_in
 from crosspair.jit import kernel
-from crosspair.retrieval.strings import Strings
 from crosspair.retrieval.terms import Stem, term_counts, terms_of
 from crosspair.retrieval.top_k import Hits
 from crosspair.retrieval.weighting import inverse_roots, rarity, saturated, scaled_rows, squared_lengths, unit_length
+from crosspair.text.strings import Strings
 from crosspair.workers import Workers, slices
 
 _BLOCK_QUERIES, _BLOCK_SCORES, _BLOCK_COLUMNS = 64, 1 << 24, 64

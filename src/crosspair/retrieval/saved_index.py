@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from crosspair.arrays import Floats, Ints, Ragged, bounds_of, spans
-from crosspair.formats.index_folder import Arrays, IndexFolder, sparse_in
-from crosspair.retrieval.strings import Strings
+from crosspair.arrays import Arrays, Floats, Ints, Ragged, bounds_of
+from crosspair.formats.index_folder import IndexFolder, sparse_in
 from crosspair.retrieval.top_k import Hits, InvertedIndex
 from crosspair.retrieval.weighting import rarity
-from crosspair.text.corpus import Block, Corpus
+from crosspair.text.corpus import Block, Corpus, batches
+from crosspair.text.document import Document
 from crosspair.text.split import Sentences
-from crosspair.text.tokenise import Tokens
+from crosspair.text.strings import Strings
 
 
 def searched_tokens(shard: Arrays) -> Ragged:
@@ -81,8 +81,10 @@ class SavedIndex:
         return Hits.join(shifted).best(k)
 
     def corpus(self, documents: Ints | None = None) -> Corpus:
-        """Some documents in the order given, or all, from their saved tokens. It numbers its words in its own way."""
-        return Corpus([self._block(shard, rows) for shard, rows in self._runs(documents)], self.language)
+        """Some documents in the order given, or all. It numbers its words in its own way."""
+        chosen = range(len(self)) if documents is None else np.asarray(documents).tolist()
+        saved = (Document(self.ids[number], self.texts[number]) for number in chosen)
+        return Corpus(map(Block.build, batches(saved)), self.language)
 
     def sentences(self, documents: Ints | None = None) -> Sentences:
         """The sentences of the texts of `corpus(documents)`."""
@@ -99,20 +101,3 @@ class SavedIndex:
         homes = np.searchsorted(self.firsts, chosen, "right") - 1
         for run in np.split(np.arange(len(chosen)), np.flatnonzero(np.diff(homes)) + 1) if len(chosen) else ():
             yield self.shards[homes[run[0]]], chosen[run] - self.firsts[homes[run[0]]]
-
-    def _block(self, shard: Arrays, rows: Ints) -> Block:
-        starts = shard["tokens_bounds"][rows]
-        lengths = shard["tokens_bounds"][rows + 1] - starts
-        chosen = spans(starts, lengths)
-        saved = shard["tokens"][chosen]
-        first_use = np.full(len(self.words), len(saved))
-        np.minimum.at(first_use, saved, np.arange(len(saved)))
-        used = saved[np.sort(first_use[first_use < len(saved)])]
-        numbers = np.zeros(len(self.words), np.int32)
-        numbers[used] = np.arange(len(used))
-        places = (shard[name][chosen] for name in ("starts", "ends", "opens_line"))
-        tokens = Tokens(self.words.take(used), Ragged(bounds_of(lengths), numbers[saved]), *places)
-        begins, ends = shard["texts_bounds"][rows], shard["texts_bounds"][rows + 1]
-        content = shard["texts"].data
-        utf8 = b"".join(content[begin:end] for begin, end in zip(begins.tolist(), ends.tolist(), strict=True))
-        return Block(Strings("ids", shard).take(rows), [{}] * len(rows), tokens, utf8, bounds_of(ends - begins))

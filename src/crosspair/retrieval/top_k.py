@@ -118,7 +118,7 @@ def pool_across(
     count, total = len(queries.bounds) - 1, sum(shard.document_count for shard in shards.values())
     ranges = np.tile([0, total], (count, 1)) if ranges is None else ranges.astype(np.int64)
     common = common or Common(np.empty(0, np.int32), np.empty((0, 0), np.uint8))
-    sizes = sizes or Sizes(*np.empty((2, 0), np.float32), 0.0)
+    sizes = sizes or Sizes(np.empty(0, np.float32), np.empty(0, np.float32), 0.0)
     reached, lengths = [], np.zeros(len(queries.columns), np.int64)
     for first, shard in shards.items():
         limits = (ranges - first).clip(0, shard.document_count)
@@ -134,7 +134,21 @@ def pool_across(
     unvisited = np.empty((np.diff(queries.bounds).max(initial=0), 2), np.int64)
     for first, shard, starts, stops in reached:
         sums, met = np.zeros(shard.document_count, np.float32), np.empty(shard.document_count + 1, np.int32)
-        _scan(queries, shard.postings, starts, stops, visited, common, sizes, first, unvisited, sums, met, documents, scores)
+        _scan(
+            queries,
+            shard.postings,
+            starts,
+            stops,
+            visited,
+            common,
+            sizes,
+            first,
+            unvisited,
+            sums,
+            met,
+            documents,
+            scores,
+        )
     for first, shard, *_ in reached:
         shard.rescore(queries, documents, scores, first)
     return documents, scores
@@ -248,7 +262,7 @@ def _scan(
             for term in range(looked_up):
                 weight = queries.weights[np.uint64(unvisited[term, 1])] * np.float32(1 / 255)
                 score += weight * np.float32(common.weights[np.uint64(unvisited[term, 0]), document])
-            if len(sizes.expected):
+            if sizes.strictness:
                 gap = sizes.documents[np.uint64(first_document + document)] - sizes.expected[query]
                 score /= np.float32(1) + np.float32(sizes.strictness) * gap * gap
             if score > scores[query, 0]:

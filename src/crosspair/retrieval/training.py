@@ -19,11 +19,11 @@ from crosspair.formats.records import ReadOptions
 from crosspair.inputs import DataFrame, frame_rows, load_corpus
 from crosspair.retrieval.function_words import FUNCTION_WORDS
 from crosspair.retrieval.latent import Space, inverse_frequencies, weighted
-from crosspair.retrieval.strings import packed
 from crosspair.retrieval.svd import Svd, leading_svd
 from crosspair.retrieval.terms import Stem, term_counts, terms_of
 from crosspair.text.corpus import Corpus
 from crosspair.text.language import UNKNOWN
+from crosspair.text.strings import packed
 from crosspair.text.tokenise import number_words
 from crosspair.workers import Workers
 

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from crosspair.arrays import Floats, Ints, Sparse, spans
-from crosspair.formats.index_folder import Arrays, sparse_arrays, sparse_in
+from crosspair.arrays import Arrays, Floats, Ints, Sparse, spans
+from crosspair.formats.index_folder import sparse_arrays, sparse_in
 from crosspair.lexicon.facing import NO_TEXT, Usage, oriented
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.lexicon.stems import stem
 from crosspair.retrieval.saved_index import SavedIndex
-from crosspair.retrieval.strings import Strings, packed
 from crosspair.retrieval.terms import terms_of
 from crosspair.retrieval.top_k import Hits
+from crosspair.text.strings import Strings, packed
 from crosspair.text.tokenise import number_words
 
 logger = logging.getLogger(__name__)

@@ -8,8 +8,8 @@ import numpy as np
 from anyascii import anyascii
 from scipy.sparse import csr_array
 
-from crosspair.arrays import Floats, Ints, Ragged
-from crosspair.formats.index_folder import Arrays, sparse_arrays, sparse_in
+from crosspair.arrays import Arrays, Floats, Ints, Ragged
+from crosspair.formats.index_folder import sparse_arrays, sparse_in
 from crosspair.lexicon.grams import letter_runs
 from crosspair.lexicon.spelling import sounds_of
 from crosspair.retrieval.saved_index import SavedIndex

@@ -6,8 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from crosspair.arrays import Floats, Ints
-from crosspair.formats.index_folder import Arrays
+from crosspair.arrays import Arrays, Floats, Ints
 from crosspair.lexicon.vectors import WordVectors, paired_products
 from crosspair.retrieval.latent import best_in_rows
 from crosspair.retrieval.saved_index import SavedIndex

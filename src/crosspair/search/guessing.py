@@ -11,8 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from crosspair.arrays import Floats, Ints
-from crosspair.formats.index_folder import Arrays
+from crosspair.arrays import Arrays, Floats, Ints
 from crosspair.lexicon.lexicon import best_of, distinct_pairs
 from crosspair.matching.calibration import Layers, apply_layers, layers_of
 from crosspair.retrieval.function_words import IN_ANY_LANGUAGE

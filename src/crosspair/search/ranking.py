@@ -3,8 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from crosspair.arrays import Flags, Floats, Ints, Ragged, Sparse, bounds_of, spans
-from crosspair.formats.index_folder import Arrays
+from crosspair.arrays import Arrays, Flags, Floats, Ints, Ragged, Sparse, bounds_of, spans
 from crosspair.jit import kernel
 from crosspair.retrieval.saved_index import SavedIndex
 from crosspair.retrieval.terms import term_counts

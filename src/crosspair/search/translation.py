@@ -10,12 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from crosspair.arrays import Flags, Floats, Ints, Ragged
-from crosspair.formats.index_folder import Arrays
+from crosspair.arrays import Arrays, Flags, Floats, Ints, Ragged
 from crosspair.lexicon.stems import stem
 from crosspair.retrieval.function_words import FUNCTION_WORDS, IN_ANY_LANGUAGE
 from crosspair.retrieval.saved_index import SavedIndex
-from crosspair.retrieval.strings import Strings
 from crosspair.retrieval.terms import term_counts, terms_of
 from crosspair.retrieval.top_k import Hits
 from crosspair.retrieval.weighting import scaled_rows
@@ -24,6 +22,7 @@ from crosspair.search.by_spelling import HAN
 from crosspair.search.by_vectors import Neighbours
 from crosspair.search.compounds import split_compounds
 from crosspair.search.guessing import guess
+from crosspair.text.strings import Strings
 from crosspair.text.tokenise import Tokens, number_words
 
 MIN_PROBABILITY = 0.01

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from crosspair.arrays import Arrays
 from crosspair.errors import InputError
-from crosspair.formats.index_folder import Arrays
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.resources import Lexicons, Name, Resources, listed
 from crosspair.retrieval.saved_index import SavedIndex

@@ -1,10 +1,10 @@
-"""A collection of documents, tokenised once into blocks of arrays."""
+"""A collection of documents, tokenised once into arrays."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from typing import overload
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,101 +12,81 @@ from crosspair.arrays import Ints, Ragged, bounds_of
 from crosspair.spill import GrowingArray
 from crosspair.text.document import Document, Skipped
 from crosspair.text.language import check_tag, identify_language, primary_language
-from crosspair.text.tokenise import Tokens, number_words, tokenise
+from crosspair.text.strings import Strings, packed
+from crosspair.text.tokenise import Forms, find_forms
+from crosspair.text.vocabulary import Vocabulary
 from crosspair.workers import Workers
 
 BLOCK_CHARACTERS = 2_000_000
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
-    """Consecutive documents with a vocabulary of their own, so that a block is built without seeing any other."""
+class Block(NamedTuple):
+    """Consecutive documents, tokenised without seeing any other."""
 
     ids: list[str]
     fields: list[Mapping[str, object]]
-    tokens: Tokens
-    utf8: bytes | memoryview
-    byte_bounds: Ints
+    texts: Strings
+    forms: Forms
+    counts: Ints  # of each form
 
     @staticmethod
     def build(documents: Sequence[Document]) -> "Block":
         ids, texts = [document.id for document in documents], [document.text for document in documents]
-        encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
-        fields = [document.fields for document in documents]
-        return Block(ids, fields, tokenise(texts), b"".join(encoded), bounds_of(list(map(len, encoded))))
-
-    def text(self, index: int) -> str:
-        return str(self.utf8[self.byte_bounds[index] : self.byte_bounds[index + 1]], "utf-8", "surrogatepass")
-
-
-class Texts(Sequence[str]):
-    """The original texts of some blocks, decoded on demand."""
-
-    def __init__(self, blocks: Sequence[Block]) -> None:
-        self._blocks = blocks
-        self._firsts: list[int] = bounds_of([len(block.ids) for block in blocks]).tolist()
-
-    def __len__(self) -> int:
-        return self._firsts[-1]
-
-    @overload
-    def __getitem__(self, index: int) -> str: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[str]: ...
-    def __getitem__(self, index: int | slice) -> str | list[str]:
-        chosen = range(len(self))[index]
-        if isinstance(chosen, range):
-            return [self[number] for number in chosen]
-        block = bisect_right(self._firsts, chosen) - 1
-        return self._blocks[block].text(chosen - self._firsts[block])
+        fields, forms = [document.fields for document in documents], find_forms(texts)
+        return Block(ids, fields, Strings("texts", packed("texts", texts)), forms, np.bincount(forms.numbers.values))
 
 
 class Corpus:
     """Blocks under one merged vocabulary. Word numbers follow first use, so they do not depend on the block size.
 
     `starts`, `ends` and `opens_line` run parallel to `tokens.values`. Offsets count characters of the original text.
+    Large arrays are mapped from files, which stand in `shared` where a cluster is to read them.
     """
 
-    def __init__(self, blocks: Iterable[Block], language: str | None = None, skipped: Sequence[Skipped] = ()) -> None:
+    def __init__(
+        self,
+        blocks: Iterable[Block],
+        language: str | None = None,
+        skipped: Sequence[Skipped] = (),
+        shared: Path | None = None,
+    ) -> None:
         check_tag(language)
-        self.skipped = skipped
-        self.vocabulary: dict[str, int] = {}
-        columns = [GrowingArray(dtype) for dtype in (np.int32, np.int32, np.int32, np.bool_, np.uint8)]
-        self._outlines = []
+        self.skipped, self._given_language = skipped, language
+        self.ids: list[str] = []
+        self.fields: list[Mapping[str, object]] = []
+        vocabulary, counts = Vocabulary(), np.zeros(0, np.int64)
+        types = np.int32, np.int32, np.int32, np.bool_, np.uint8, np.int64, np.int64
+        columns = [GrowingArray(dtype, shared) for dtype in types]
         for block in blocks:
-            words, numbers, *positions = block.tokens
-            merged = numbers.renumber(number_words(words, self.vocabulary))
-            pieces = merged.values, *positions, np.frombuffer(block.utf8, np.uint8)
+            forms, utf8 = block.forms, block.texts.parts[0]
+            words = vocabulary.add(forms)
+            if len(counts) < len(vocabulary.numbers):
+                counts = np.pad(counts, (0, len(vocabulary.numbers)))
+            np.add.at(counts, words, block.counts)
+            per_token = words.take(forms.numbers.values), forms.starts, forms.ends, forms.opens_line
+            pieces = *per_token, utf8["texts"], np.diff(utf8["texts_bounds"]), forms.numbers.lengths
             for column, piece in zip(columns, pieces, strict=True):
                 column.append(piece)
-            self._outlines.append((block.ids, block.fields, numbers.bounds, block.byte_bounds))
-        values, self.starts, self.ends, self.opens_line, self._utf8 = (column.finish() for column in columns)
-        self.words = list(self.vocabulary)
-        self.ids = [id_ for ids, *_ in self._outlines for id_ in ids]
-        lengths = np.concatenate([np.empty(0, np.int64), *(np.diff(bounds) for _, _, bounds, _ in self._outlines)])
+            self.ids += block.ids
+            self.fields += block.fields
+        values, self.starts, self.ends, self.opens_line, texts, sizes, lengths = (one.finish() for one in columns)
+        self.vocabulary, self.words = vocabulary.numbers, list(vocabulary.numbers)
+        self.word_counts: Ints = counts[: len(self.words)]
         self.tokens = Ragged(bounds_of(lengths), values)
-        self._given_language = language
+        self.texts = Strings("texts", {"texts": texts, "texts_bounds": bounds_of(sizes)})
 
     def __getstate__(self) -> dict[str, object]:
-        """A cluster's workers get the merged arrays, and cut their own views from them."""
-        return {name: value for name, value in vars(self).items() if name not in ("blocks", "texts")}
+        """A cluster's workers get the arrays, which they map, and no record of each document."""
+        return {name: value for name, value in vars(self).items() if name not in ("ids", "fields", "vocabulary")}
 
-    @cached_property
-    def blocks(self) -> list[Block]:
-        """Views of the merged arrays, numbered as the whole corpus is."""
-        blocks, values, utf8 = [], self.tokens.values, self._utf8
-        token = byte = 0
-        for ids, fields, bounds, byte_bounds in self._outlines:
-            own = slice(token, token := token + bounds[-1])
-            tokens = Tokens(
-                self.words, Ragged(bounds, values[own]), self.starts[own], self.ends[own], self.opens_line[own]
-            )
-            blocks.append(Block(ids, fields, tokens, utf8[byte : (byte := byte + byte_bounds[-1])].data, byte_bounds))
-        return blocks
+    def parts(self, size: int = BLOCK_CHARACTERS) -> list[slice]:
+        """Runs of documents with about `size` bytes of text."""
+        bounds = self.texts.parts[0]["texts_bounds"]
+        firsts = np.flatnonzero(np.diff(bounds[:-1] // size)) + 1
+        return [slice(start, stop) for start, stop in pairwise([0, *firsts.tolist(), len(self)])]
 
-    @cached_property
-    def texts(self) -> Texts:
-        return Texts(self.blocks)
+    def tokens_of(self, documents: slice) -> slice:
+        return slice(self.tokens.bounds[documents.start], self.tokens.bounds[documents.stop])
 
     @staticmethod
     def from_texts(texts: Iterable[str], language: str | None = None, workers: Workers | None = None) -> "Corpus":
@@ -115,17 +95,11 @@ class Corpus:
         return Corpus((workers or Workers()).stream(Block.build, batches(documents)), language)
 
     def __len__(self) -> int:
-        return len(self.ids)
+        return self.tokens.rows
 
     @cached_property
     def language(self) -> str:
         return primary_language(self._given_language) if self._given_language else identify_language(self.texts)
-
-    @cached_property
-    def word_counts(self) -> Ints:
-        counts = np.zeros(len(self.words), np.int64)
-        np.add.at(counts, self.tokens.values, 1)  # `bincount` would first copy every token into 8 bytes
-        return counts
 
     def reordered(self, order: Ints, workers: Workers) -> "Corpus":
         return self._rebuilt(order.tolist(), self.texts, self._given_language, workers)
@@ -135,16 +109,15 @@ class Corpus:
         return self._rebuilt(range(len(self)), texts, language, workers)
 
     def _rebuilt(self, order: Iterable[int], texts: Sequence[str], language: str | None, workers: Workers) -> "Corpus":
-        fields = [fields for block in self.blocks for fields in block.fields]
-        documents = (Document(self.ids[index], texts[index], fields[index]) for index in order)
-        return Corpus(workers.stream(Block.build, batches(documents)), language, self.skipped)
+        documents = (Document(self.ids[index], texts[index], self.fields[index]) for index in order)
+        return Corpus(workers.stream(Block.build, batches(documents)), language, self.skipped, workers.shared)
 
     def numbers_by_id(self) -> dict[str, int]:
         return {id_: number for number, id_ in enumerate(self.ids)}
 
     def field(self, name: str) -> list[object]:
         """Each document's value of a field, or None."""
-        return [fields.get(name) for block in self.blocks for fields in block.fields]
+        return [fields.get(name) for fields in self.fields]
 
 
 def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:

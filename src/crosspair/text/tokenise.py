@@ -43,7 +43,29 @@ class Tokens(NamedTuple):
     opens_line: Flags
 
 
+class Forms(NamedTuple):
+    """As `Tokens`, but numbered by spelling. Python then need only see the spellings that a collection has not met."""
+
+    spelled: Ragged  # code points, a row per form, each ending in a space
+    hashes: NDArray[np.uint64]
+    numbers: Ragged
+    starts: Ints
+    ends: Ints
+    opens_line: Flags
+
+    def words(self, chosen: Ints | None = None) -> list[str]:
+        spelled = self.spelled if chosen is None else self.spelled.take(chosen)
+        return [form if form.isascii() else _as_word(form) for form in str(spelled.values.data, "utf-32-le").split()]
+
+
 def tokenise(texts: Sequence[str]) -> Tokens:
+    forms = find_forms(texts)
+    vocabulary: dict[str, int] = {}
+    numbers = forms.numbers.renumber(number_words(forms.words(), vocabulary))
+    return Tokens(list(vocabulary), numbers, forms.starts, forms.ends, forms.opens_line)
+
+
+def find_forms(texts: Sequence[str]) -> Forms:
     codes = code_points("".join(texts))
     text_bounds = bounds_of([len(text) for text in texts])
     bounds = np.zeros(len(texts) + 1, np.int64)
@@ -53,15 +75,12 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     count = bounds[-1]
     starts, ends, opens_line = starts[:count].copy(), ends[:count].copy(), opens_line[:count].copy()
 
-    forms = np.empty(len(starts), np.int32)
-    table_size = 1 << int(2 * len(starts)).bit_length()
-    spelled = np.empty(int((ends - starts).sum()) + len(starts), np.uint32)
-    table = np.zeros(table_size, np.int32), np.empty(len(starts) + 1, np.uint64)
-    used = _number_forms(codes, text_bounds, bounds, starts, ends, *table, forms, spelled)
-    vocabulary: dict[str, int] = {}
-    spellings = spelled[:used].tobytes().decode("utf-32-le").split()
-    numbers = number_words([form if form.isascii() else _as_word(form) for form in spellings], vocabulary)
-    return Tokens(list(vocabulary), Ragged(bounds, numbers[forms]), starts, ends, opens_line)
+    numbers, hashes = np.empty(count, np.int32), np.empty(count + 1, np.uint64)
+    spelled = Ragged(np.zeros(count + 1, np.int64), np.empty(int((ends - starts).sum()) + count, np.int32))
+    slots = np.zeros(1 << int(2 * count).bit_length(), np.int32)
+    distinct = _number_forms(codes, text_bounds, bounds, starts, ends, slots, hashes, numbers, *spelled)
+    own = spelled.part(slice(0, distinct)), hashes[1 : distinct + 1]
+    return Forms(*own, Ragged(bounds, numbers), starts, ends, opens_line)
 
 
 def words_of(text: str) -> list[str]:
@@ -155,7 +174,8 @@ def _number_forms(
     slots: Ints,
     hashes: NDArray[np.uint64],
     forms: Ints,
-    spelled: NDArray[np.uint32],
+    spelled_bounds: Ints,
+    spelled: Ints,
 ) -> int:
     """Number the distinct spellings, and write each once into `spelled`, so that Python sees types, not tokens."""
     mask = len(slots) - 1
@@ -178,5 +198,6 @@ def _number_forms(
                     used += 1
                 spelled[used] = ord(" ")
                 used += 1
+                spelled_bounds[count] = used
             forms[token] = slots[slot] - 1
-    return used
+    return count

@@ -69,7 +69,7 @@ def load_pages(
         )
     report = logger.warning if len(long) * 10 < len(given) else logger.info
     report("%s of %s %s pages have at least %d words.", f"{len(long):,}", f"{len(given):,}", role, min_words)
-    fields = [fields for block in given.blocks for fields in block.fields]
+    fields = given.fields
     documents = (Document(given.ids[at], cleaned(given.texts[at], given.language), fields[at]) for at in long)
     blocks = workers.stream(Block.build, batches(documents), f"Cleaning {role} pages")
     return SplitTexts.of(Corpus(blocks, given.language), workers)

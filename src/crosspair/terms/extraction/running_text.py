@@ -5,7 +5,7 @@ import numpy as np
 from crosspair.arrays import Flags, Ints, bounds_of
 from crosspair.terms.languages import FunctionWords, function_words, noun_bases, rates_of, vague_words
 from crosspair.text.characters import HAN, code_points, kind_of
-from crosspair.text.corpus import Corpus, Texts
+from crosspair.text.corpus import Corpus
 from crosspair.text.tokenise import number_words
 
 SPACE, HYPHEN, CODE, BREAK = range(4)  # what stands before a word
@@ -66,15 +66,14 @@ class RunningText:
         """The gap before each word, and whether a word inside a sentence has a capital and is no acronym."""
         capitals = np.zeros(len(self.words), np.bool_)
         gaps = np.full(len(self.words) + 1, BREAK, np.int8)
-        done = 0
-        for block in self.corpus.blocks:
-            texts = list(Texts([block]))
-            first, stop = np.searchsorted(self.sentences, [done, done + len(texts)])
+        for rows in self.corpus.parts():
+            texts = self.corpus.texts[rows]
+            first, stop = np.searchsorted(self.sentences, [rows.start, rows.stop])
             at = np.arange(first + 1, stop)
             at = at[self.sentences[at] == self.sentences[at - 1]]
             codes = code_points("".join(texts))
             widths = self.starts[at] - self.ends[at - 1]
-            offsets = bounds_of(list(map(len, texts)))[self.sentences[at] - done] + self.starts[at]
+            offsets = bounds_of(list(map(len, texts)))[self.sentences[at] - rows.start] + self.starts[at]
             before = codes[offsets - 1]
             for kind, characters in _GAPS.items():
                 gaps[at[(widths == 1) & np.isin(before, code_points(characters))]] = kind
@@ -85,7 +84,6 @@ class RunningText:
                 for offset in (offsets, np.minimum(offsets + 1, len(codes) - 1))
             ]
             capitals[at] = upper[0] & ~upper[1]
-            done += len(texts)
         return gaps, capitals
 
 

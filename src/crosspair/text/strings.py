@@ -1,4 +1,4 @@
-"""Lists of strings as arrays, so that an index opens without reading its words."""
+"""Lists of strings as arrays, which can be mapped from a file and decoded only where they are read."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -9,8 +9,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from crosspair.arrays import Ints, bounds_of
-from crosspair.formats.index_folder import Arrays
+from crosspair.arrays import Arrays, Ints, bounds_of
 
 # Fetching one string, or searching for one, costs about as much as decoding this many in a row.
 _DECODED_PER_LOOK_UP, _DECODED_PER_SEARCH = 8, 80
@@ -30,7 +29,7 @@ class Strings(Sequence[str]):
 
     def __init__(self, name: str, *parts: Arrays) -> None:
         self._name = name
-        self._parts = parts
+        self.parts = parts
         self._spent = 0  # on single strings; once that would have paid for decoding them all, it is done
         self._firsts: list[int] = bounds_of([len(part[f"{name}_bounds"]) - 1 for part in parts]).tolist()
 
@@ -38,9 +37,9 @@ class Strings(Sequence[str]):
         return self._firsts[-1]
 
     def __iter__(self) -> Iterator[str]:
-        for part in self._parts:
-            content, bounds = part[self._name].tobytes(), part[f"{self._name}_bounds"].tolist()
-            yield from (content[start:end].decode("utf-8", "surrogatepass") for start, end in pairwise(bounds))
+        for part in self.parts:
+            content, bounds = part[self._name].data, part[f"{self._name}_bounds"].tolist()
+            yield from (str(content[start:end], "utf-8", "surrogatepass") for start, end in pairwise(bounds))
 
     @overload
     def __getitem__(self, index: int) -> str: ...
@@ -51,9 +50,9 @@ class Strings(Sequence[str]):
         if isinstance(chosen, range):
             return [self[number] for number in chosen]
         at = bisect_left(self._firsts, chosen + 1) - 1
-        part, row = self._parts[at], chosen - self._firsts[at]
+        part, row = self.parts[at], chosen - self._firsts[at]
         bounds = part[f"{self._name}_bounds"]
-        return part[self._name][bounds[row] : bounds[row + 1]].tobytes().decode("utf-8", "surrogatepass")
+        return str(part[self._name].data[bounds[row] : bounds[row + 1]], "utf-8", "surrogatepass")
 
     def take(self, numbers: Ints) -> list[str]:
         self._spent += len(numbers) * _DECODED_PER_LOOK_UP
@@ -66,7 +65,7 @@ class Strings(Sequence[str]):
         self._spent += len(strings) * _DECODED_PER_SEARCH
         if self._spent > len(self):
             return np.array([self._numbers.get(string, -1) for string in strings], np.int32)
-        order = self._parts[0][f"{self._name}_order"]
+        order = self.parts[0][f"{self._name}_order"]
         places = [min(bisect_left(order, string, key=self.__getitem__), len(order) - 1) for string in strings]
         return np.array([n if self[n] == s else -1 for s, n in zip(strings, order[places], strict=True)], np.int32)
 
