@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 from crosspair.errors import InputError
 from crosspair.formats.pan import Case, read_cases
+from crosspair.inputs import DataFrame, frame_rows
 from crosspair.results import Table
 
-Cases = str | os.PathLike[str] | Iterable[Sequence[Any]]
-"""A table, a PAN XML file or a folder of them; or rows that start with the six columns of a passage."""
+Cases = str | os.PathLike[str] | DataFrame | Iterable[Sequence[Any]]
+"""A table, a PAN XML file or a folder of them; or a data frame or rows that start with the six columns of a passage."""
 
 _KIND_FIELDS = ("kind", "obfuscation", "type")
 
@@ -47,6 +48,8 @@ def evaluate_reuse(result: Cases, gold: Cases, *, encoding: str | None = None) -
 
 
 def _cases(given: Cases, encoding: str | None) -> list[Case]:
+    if isinstance(given, DataFrame):
+        given = [list(row.values()) for row in frame_rows(given)]
     rows = read_cases(Path(given), encoding) if isinstance(given, str | os.PathLike) else given
     cases = (row if isinstance(row, Case) else Case(*row[:6]) for row in rows)
     named = (case._replace(suspicious_id=_name(case.suspicious_id), source_id=_name(case.source_id)) for case in cases)

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from crosspair.errors import InputError
-from crosspair.formats.table_input import read_rows
+from crosspair.formats.headings import language_of, named_columns
+from crosspair.formats.table_input import HEADER_LINE, read_rows
 
 _SOURCE_COLUMNS = ("source_id", "src_id", "source", "src")
 _TARGET_COLUMNS = ("target_id", "tgt_id", "target", "tgt")
@@ -16,16 +17,14 @@ def read_pairs(path: Path, encoding: str | None = None) -> list[tuple[str, str]]
     for index, (line, cells) in enumerate(read_rows(path, encoding)):
         if index == 0 and "idx_translated" in cells:
             raise InputError(f"{path}: docalign's format has line numbers, not ids. Write the pairs as .tsv.")
-        if index == 0 and (named := _named_columns(cells)):
+        if index == 0 and (named := pair_columns(cells)):
             source, target = named
-        elif max(source, target) < len(cells):
-            pairs.append((cells[source], cells[target]))
-        else:
+        elif max(source, target) >= len(cells):
             raise InputError(f"{path}:{line}: expected a source and a target, separated by a tab.")
+        elif index or (line != HEADER_LINE and not all(map(language_of, cells[:2]))):
+            pairs.append((cells[source], cells[target]))
     return pairs
 
 
-def _named_columns(cells: list[str]) -> tuple[int, int] | None:
-    names = [cell.casefold().replace(" ", "_") for cell in cells]
-    source, target = ([names.index(n) for n in known if n in names] for known in (_SOURCE_COLUMNS, _TARGET_COLUMNS))
-    return (source[0], target[0]) if source and target else None
+def pair_columns(header: list[str]) -> list[int] | None:
+    return named_columns(header, _SOURCE_COLUMNS, _TARGET_COLUMNS)

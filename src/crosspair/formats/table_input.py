@@ -15,10 +15,16 @@ from crosspair.text.document import Skipped
 
 RECORDS = (".parquet", ".jsonl")  # these always give a header
 STRUCTURED = (*SPREADSHEETS, *RECORDS)
+TABLES = (*STRUCTURED, ".csv", ".tsv")
+HEADER_LINE = 0  # the number of the header that records give
 
 _SAMPLE_LINES = 200
 _TITLE_ROWS = 20
 _NO_SEPARATOR = "\x1f"
+
+
+def table_format(path: File) -> str:
+    return content_format(path, (*TABLES, ".txt"))
 
 
 def read_rows(path: File, encoding: str | None = None) -> Iterator[Row]:
@@ -50,7 +56,7 @@ def read_headed_rows(path: File, encoding: str | None, is_header: Callable[[list
 
 
 def _rows(path: File, encoding: str | None, separator: Callable[[list[str]], str]) -> Iterator[Row]:
-    kind = content_format(path, (*STRUCTURED, ".csv", ".tsv", ".txt"))
+    kind = table_format(path)
     if kind in SPREADSHEETS:
         yield from sheet_rows(path)
     elif kind == ".parquet":
@@ -72,10 +78,10 @@ def _json_objects(path: File, encoding: str | None) -> Iterator[tuple[int, Mappi
 
 
 def _cells(records: Iterator[tuple[int, Mapping[str, object]]]) -> Iterator[Row]:
-    """The first record's names as row 0, and then every record's values."""
+    """The first record's names, and then every record's values."""
     header = None
     for number, record in records:
         if header is None:
-            yield 0, (header := list(record))
+            yield HEADER_LINE, (header := list(record))
         if any(cells := ["" if (value := record.get(name)) is None else str(value).strip() for name in header]):
             yield number, cells

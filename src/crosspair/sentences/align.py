@@ -1,28 +1,23 @@
 """`align_sentences`: from whatever a caller has to aligned sentences."""
 
 import os
-from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from crosspair.arrays import Ints
 from crosspair.errors import InputError, check_share
-from crosspair.formats.pairs import read_pairs
 from crosspair.formats.records import ReadOptions
 from crosspair.formats.skips import Skips
 from crosspair.formats.table_output import one_line
-from crosspair.inputs import DataFrame, Documents, frame_rows, load_corpus
+from crosspair.inputs import Documents, load_corpus
 from crosspair.resources import Lexicons, Name, Resources
 from crosspair.sentences.engine import MIN_SCORE, align_paired_documents
+from crosspair.sentences.pairs import Pairs, load_id_pairs
 from crosspair.sentences.result import SentenceAlignment
 from crosspair.text.corpus import Corpus
 from crosspair.text.document import Skipped
 from crosspair.workers import Progress, Workers
-
-Pairs = str | os.PathLike[str] | DataFrame | Iterable[Sequence[object]]
-"""A file of document pairs, or rows that start with a source id and a target id."""
 
 
 def align_sentences(
@@ -50,7 +45,9 @@ def align_sentences(
     """
     check_share("--min-score", min_score)
     workers = Workers(threads, progress)
-    id_pairs = None if pairs is None else _id_pairs(pairs, encoding)
+    id_pairs = None if pairs is None else load_id_pairs(pairs, "pairs", encoding)
+    if id_pairs == []:
+        raise InputError(f"{pairs if isinstance(pairs, str | os.PathLike) else '`pairs`'} lists no document pairs.")
     resources = Resources(lexicon, vectors, encoder, encoding=encoding, workers=workers)
     options = ReadOptions(text_field, id_field, encoding)
 
@@ -78,23 +75,6 @@ def _as_one_text(documents: Any, role: str, presplit: bool) -> Documents:
         return documents
     # A break inside a given sentence must not shift the numbers of those after it.
     return {role: "".join((line.replace("\n", " ") if presplit else line) + "\n" for line in documents)}
-
-
-def _id_pairs(pairs: Pairs, encoding: str | None) -> list[tuple[str, str]]:
-    if isinstance(pairs, str | os.PathLike):
-        found, name = read_pairs(Path(pairs), encoding), os.fspath(pairs)
-    else:
-        rows = list(map(_frame_ids, frame_rows(pairs)) if isinstance(pairs, DataFrame) else pairs)
-        if any(isinstance(row, str) or not isinstance(row, Sequence | np.ndarray) or len(row) < 2 for row in rows):
-            raise InputError("Each of `pairs` must start with a source id and a target id.")
-        found, name = [(str(row[0]), str(row[1])) for row in rows], "`pairs`"
-    if not found:
-        raise InputError(f"{name} lists no document pairs.")
-    return list(dict.fromkeys(found))
-
-
-def _frame_ids(row: dict[str, object]) -> Sequence[object]:
-    return (row["source_id"], row["target_id"]) if {"source_id", "target_id"} <= row.keys() else list(row.values())
 
 
 def _only_documents(source: Corpus, target: Corpus) -> tuple[Ints, Ints]:
