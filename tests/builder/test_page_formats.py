@@ -6,7 +6,7 @@ import pytest
 
 from crosspair.errors import InputError
 from crosspair.formats.mediawiki import is_dump, read_dump
-from crosspair.formats.pages import links_in, names_in, read_links, read_scores
+from crosspair.formats.pages import links_in, names_in, read_page_links, read_scores
 from crosspair.reuse.builder.build import build_reuse_corpus
 
 pytest.importorskip("mwparserfromhell", reason="the 'builder' extra is absent")
@@ -77,7 +77,7 @@ def test_a_corpus_is_built_from_two_dumps_and_their_links(languages, tmp_path):
         (tmp_path / f"{name}.xml").write_bytes(dump(*(page(n, f"L'{name} {n}", text) for n, text in enumerate(markup))))
     rows = ",".join(rf"({number},'yy','L\'y {number}'),({number},'zz','L\'y 0')" for number in range(24))
     (links := tmp_path / "langlinks.sql.gz").write_bytes(gzip.compress(f"INSERT INTO `l` VALUES {rows};".encode()))
-    assert read_links(links, "yy")[:2] == [("0", "L'y 0"), ("1", "L'y 1")]
+    assert read_page_links(links, "yy")[:2] == [("0", "L'y 0"), ("1", "L'y 1")]
     dumps = tmp_path / "x.xml", tmp_path / "y.xml"
     corpus = build_reuse_corpus(*dumps, bitext=languages.bitext(600), links=links, min_words=50, sources_lang="yy")
     assert sorted(int(document.page_id) for document in corpus.documents) == list(range(24))
@@ -103,3 +103,11 @@ def test_fields_come_as_lists_strings_or_mappings():
 def test_scores_are_read_as_people_save_them(tmp_path, content):
     (tmp_path / "scores.txt").write_text(content)
     assert read_scores(tmp_path / "scores.txt") == [0.5, 1, 0.25]
+
+
+def test_useless_links_and_scores_are_named(tmp_path):
+    (path := tmp_path / "table.tsv").write_text("0.5\n85\n")
+    with pytest.raises(InputError, match=r"table\.tsv:2: a score must be from 0 to 1, not 85"):
+        read_scores(path)
+    with pytest.raises(InputError, match="holds no links"):
+        read_page_links(path, "en")

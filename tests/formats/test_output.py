@@ -13,8 +13,10 @@ from crosspair.errors import OutputError
 from crosspair.formats.compression import zstd
 from crosspair.formats.output import open_output
 from crosspair.formats.pairs import read_pairs
+from crosspair.formats.queries import read_queries
 from crosspair.formats.table_input import read_rows
 from crosspair.formats.table_output import check_table_outputs, write_table
+from crosspair.formats.trec import read_run
 
 HEADER = ["source_id", "target_id", "score"]
 ROWS = [("a\tb\nc", "=1+1", 0.123456789), ("é", "007", None)]
@@ -90,3 +92,11 @@ def test_outputs_are_checked_before_the_work(save, tmp_path):
 def test_pairs_are_found_by_their_headings_or_else_come_first(save):
     assert read_pairs(save("a.csv", "Pairs\n\nscore;Target ID;Source ID\n0,9;b;a\n")) == [("a", "b")]
     assert read_pairs(save("a.tsv", "a\tb\t0.9\n")) == [("a", "b")]
+
+
+@pytest.mark.parametrize("name", ["table.tsv", "table.xlsx", "table.jsonl", "table.parquet"])
+def test_queries_and_hits_are_read_from_any_table(name, tmp_path):
+    write_table(path := tmp_path / name, ["id", "query"], [(7, "Paris, France")])
+    assert read_queries(path) == {"7": "Paris, France"}
+    write_table(path, ["query_id", "rank", "document_id", "score"], [("7", 1, "a", 2.5)])
+    assert read_run(path) == {"7": {"a": 2.5}}

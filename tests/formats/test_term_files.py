@@ -4,10 +4,13 @@ from translate.storage.tbx import tbxfile
 from xlsxwriter import Workbook
 
 from crosspair.errors import InputError
+from crosspair.formats.bitext import read_bitext
+from crosspair.formats.pairs import read_pairs
 from crosspair.formats.table_input import read_rows
 from crosspair.formats.table_output import write_table
 from crosspair.formats.tbx import read_tbx
 from crosspair.formats.term_list import Choice, read_glossary, read_terms
+from crosspair.formats.tmx_output import Unit, write_tmx
 from crosspair.terms.glossary import Glossary, TermPair
 
 TERMS = ["=SUM(A1)", "acide, gras", "R&D <été>"]
@@ -41,10 +44,43 @@ def test_a_missing_or_ambiguous_column_is_named_with_those_that_exist(tmp_path):
         read_terms(tmp_path / "list.xlsx", Choice("target"))
 
 
-@pytest.mark.parametrize("name", ["out.tsv", "out.xlsx", "out.tbx", "out.tbx.gz"])
+@pytest.mark.parametrize("name", ["out.tsv", "out.xlsx", "out.jsonl", "out.parquet", "out.tbx", "out.tbx.gz"])
 def test_what_is_written_reads_back(name, tmp_path):
     GLOSSARY.write(tmp_path / name)
     assert read_glossary(tmp_path / name, CHOICES) == PAIRS
+    assert read_terms(tmp_path / name, CHOICES[0]) == TERMS
+
+
+@pytest.mark.parametrize(
+    ("header", "languages"),
+    [
+        (["English", "Remarks", "French"], ("fr", "en")),
+        (["English (UK)", "id", "Français"], ("fr", None)),
+        (["EN", "No", "FR"], (None, "en")),
+    ],
+)
+def test_languages_choose_the_columns_of_glossaries_and_bitexts(header, languages, tmp_path):
+    write_table(path := tmp_path / "list.xlsx", header, [(english, "a remark", french) for french, english in PAIRS])
+    choices = Choice("source", None, languages[0]), Choice("target", None, languages[1])
+    assert read_glossary(path, choices) == PAIRS
+    assert list(read_bitext(path, None, *languages)) == [("", ""), *PAIRS]
+    assert read_glossary(path, [Choice("source"), Choice("target")]) == [pair[::-1] for pair in PAIRS]
+    assert list(read_bitext(path)) == [("", ""), *(pair[::-1] for pair in PAIRS)]
+
+
+@pytest.mark.parametrize(("name", "header"), [("gold.tsv", ["French", "en"]), ("gold.jsonl", ["left", "right"])])
+def test_a_header_is_never_a_pair(name, header, tmp_path):
+    write_table(tmp_path / name, header, PAIRS)
+    assert read_pairs(tmp_path / name) == read_glossary(tmp_path / name, CHOICES) == PAIRS
+
+
+def test_markup_is_never_taken_for_terms(tmp_path):
+    write_tmx(tmp_path / "list.tmx", [Unit(*pair) for pair in PAIRS], "fr", "en")
+    assert read_terms(tmp_path / "list.tmx", Choice("target", None, "fr")) == TERMS
+    assert read_glossary(tmp_path / "list.tmx", CHOICES) == PAIRS
+    (tmp_path / "list.html").write_text("<ul>\n<li>ponor</li>\n</ul>")
+    with pytest.raises(InputError, match="a document, not a list of terms"):
+        read_terms(tmp_path / "list.html", CHOICES[0])
 
 
 def test_translate_toolkit_reads_the_termbase(tmp_path):

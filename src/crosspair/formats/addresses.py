@@ -1,21 +1,19 @@
 """Finds the documents whose addresses or paths differ only by a language marker."""
 
 import re
-import tomllib
-from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 import numpy as np
 
 from crosspair.arrays import Ints
+from crosspair.formats.headings import language_names
 from crosspair.formats.records import URL
 from crosspair.text.corpus import Corpus
 
 if TYPE_CHECKING:
     import polars as pl
 
-_NAMES = Path(__file__).with_name("language_names.toml")
 _ADDRESS = re.compile(r"/|\.[A-Za-z]\w*\Z")  # which a serial number or `file.jsonl:12` is not
 _EDGE = r"[^\p{L}\p{N}]"
 _PARAMETER = r"(?:(?:hl|l|lang|langue|language|lng|locale|setlang)[=/_-])?"
@@ -34,8 +32,8 @@ def pairs_by_address(source: Corpus, target: Corpus) -> tuple[Ints, Ints]:
     """Indexes of sources and targets. Equal paths count too, since the marker is then in the name of their folder."""
     if not (_has_addresses(source) and _has_addresses(target)):
         return np.empty(0, np.int64), np.empty(0, np.int64)
-    names = tomllib.loads(_NAMES.read_text("utf-8"))
-    markers = [marker for code in (source.language, target.language) for marker in (code, *names.get(code, "").split())]
+    names = language_names()
+    markers = [marker for code in (source.language, target.language) for marker in (code, *names.get(code, ()))]
     keys = [_keys(addresses_of(corpus), markers) for corpus in (source, target)]
     found = keys[0].join(keys[1], on="key").sort("index", "index_right")
     return found["index"].to_numpy().astype(np.int64), found["index_right"].to_numpy().astype(np.int64)

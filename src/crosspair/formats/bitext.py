@@ -6,16 +6,17 @@ from itertools import chain, islice, product, zip_longest
 from pathlib import Path
 
 from crosspair.errors import InputError
+from crosspair.formats.delimited import Row
 from crosspair.formats.files import open_text
+from crosspair.formats.headings import language_of
 from crosspair.formats.media import XLIFF
 from crosspair.formats.sniffing import content_format
-from crosspair.formats.table_input import RECORDS, STRUCTURED, read_rows
+from crosspair.formats.table_input import RECORDS, STRUCTURED, TABLES, read_rows
 from crosspair.formats.units import choose_languages, language_tag, tag_in
 from crosspair.text.language import primary_language
 
 Pair = tuple[str, str]
 BitextFiles = Path | tuple[Path, Path]
-Row = tuple[int, list[str]]
 
 SAMPLE_ROWS = 200
 EXPORTS = (".tmx", ".tbx", *XLIFF)
@@ -47,7 +48,7 @@ def read_bitext(
 
 
 def bitext_format(path: Path) -> str:
-    kind = content_format(path, (*EXPORTS, *STRUCTURED, ".csv", ".tsv", ".txt"))
+    kind = content_format(path, (*EXPORTS, *TABLES, ".txt"))
     if kind in _DOCUMENTS:
         raise InputError(f"{path}: holds documents, not pairs of texts. Align them first with 'crosspair align'.")
     return kind
@@ -103,12 +104,18 @@ def _exported(path: Path, kind: str, languages: tuple[str | None, str | None]) -
 def _named_columns(header: Sequence[str], languages: tuple[str | None, str | None]) -> tuple[int, int] | None:
     names = [language_tag(cell).replace(" ", "-") for cell in header]
     tags = [language_tag(language or "?") for language in languages]
-    codes = [primary_language(name) if _LANGUAGE_CODE.fullmatch(name) else name for name in names]
+    codes = [primary_language(name) if _LANGUAGE_CODE.fullmatch(name) else language_of(name) or name for name in names]
     ways = [(names, tags), (codes, list(map(primary_language, tags))), *((names, known) for known in _HEADERS)]
     for cells, (source, target) in ways:
         if source in cells and target in cells and source != target:
             return cells.index(source), cells.index(target)
-    return None
+    # Any two languages will do, in the order that either of the given ones asks for.
+    found = [(at, code) for at, cell in enumerate(header) if (code := language_of(cell))]
+    if len(found) != 2 or found[0][1] == found[1][1]:
+        return None
+    (first, one), (second, other) = found
+    swapped = primary_language(tags[0]) == other or primary_language(tags[1]) == one
+    return (second, first) if swapped else (first, second)
 
 
 def _text_columns(rows: Sequence[Sequence[str]], name: str) -> tuple[int, int]:

@@ -12,6 +12,7 @@ from crosspair.formats.limits import current_limits
 Row = tuple[int, list[str]]
 
 SEPARATORS = "\t;,|"
+NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 
 _QUOTING_SAMPLE = 2000
 _END = "\ufdd0"  # not a character, so no file has it

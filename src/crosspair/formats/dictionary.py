@@ -12,11 +12,12 @@ from crosspair.formats.bitext import (
     EXPORTS,
     SAMPLE_ROWS,
     Pair,
-    Row,
     bitext_format,
     pairs_in_rows,
     read_bitext,
 )
+from crosspair.formats.delimited import NUMBER, Row
+from crosspair.formats.headings import heading_of
 from crosspair.formats.table_input import RECORDS, read_rows
 from crosspair.formats.units import MissingLanguageError
 
@@ -25,7 +26,6 @@ LEXICON_HEADER = ("source", "target", "p_target_given_source", "p_source_given_t
 
 _TITLE_ROWS = 3
 _NULL_WORDS = {"NULL", "<eps>"}
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _LANGUAGE_CODE = re.compile(r"[a-z]{2}([-_][a-z]{2,4})?", re.IGNORECASE)
 
 
@@ -59,8 +59,8 @@ def read_dictionary(
         sample = list(_split_at_spaces(sample))
         rows = _split_at_spaces(rows)
     for at, (_, cells) in enumerate(sample[:_TITLE_ROWS]):
-        names = [re.sub(r"[ -]", "_", cell.lower()) for cell in cells]
-        if any(name.startswith("p_") for name in names) and not any(map(_NUMBER.fullmatch, names)) and len(names) > 2:
+        names = list(map(heading_of, cells))
+        if any(name.startswith("p_") for name in names) and not any(map(NUMBER.fullmatch, names)) and len(names) > 2:
             return _saved_lexicon(names, chain(sample[at + 1 :], rows), path)
     if mostly(_is_weighted_entry):
         return _weighted(chain(sample[not _is_weighted_entry(sample[0][1]) :], rows), 1, path)
@@ -94,11 +94,11 @@ def _split_at_spaces(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def _is_spaced_entry(words: list[str]) -> bool:
-    return len(words) == 2 or (len(words) > 2 and all(map(_NUMBER.fullmatch, words[2:])))
+    return len(words) == 2 or (len(words) > 2 and all(map(NUMBER.fullmatch, words[2:])))
 
 
 def _is_weighted_entry(cells: list[str]) -> bool:
-    return len(cells) > 2 and " " not in cells[0] + cells[1] and bool(_NUMBER.fullmatch(cells[2]))
+    return len(cells) > 2 and " " not in cells[0] + cells[1] and bool(NUMBER.fullmatch(cells[2]))
 
 
 def _weighted(rows: Iterable[Row], columns: int, path: Path) -> WeightedEntries:

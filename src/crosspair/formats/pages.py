@@ -30,11 +30,17 @@ def links_in(value: object, language: str) -> list[str]:
     return names_in([value] if isinstance(value, str) else value)
 
 
-def read_links(path: Path, language: str, encoding: str | None = None) -> list[tuple[str, str]]:
+def read_page_links(path: Path, language: str, encoding: str | None = None) -> list[tuple[str, str]]:
     """Pairs of page names, from a table's first two columns or from the rows of `langlinks.sql` for a language."""
     if format_of(path) == ".sql":
-        return list(read_language_links(path, language))
-    return [(cells[0], cells[1]) for _, cells in read_rows(path, encoding) if len(cells) > 1]
+        links = list(read_language_links(path, language))
+    else:
+        links = [(cells[0], cells[1]) for _, cells in read_rows(path, encoding) if len(cells) > 1]
+    if not links:
+        raise InputError(
+            f"{path}: holds no links. Give two columns of pages, or a langlinks.sql with rows for {language}."
+        )
+    return links
 
 
 def read_scores(path: Path, encoding: str | None = None) -> list[float]:
@@ -52,4 +58,6 @@ def read_scores(path: Path, encoding: str | None = None) -> list[float]:
             scores.append(float(cell.replace(",", ".")))
         except ValueError as error:
             raise InputError(f"{path}:{line}: {cell[:40]!r} is not a score. Head the right column 'score'.") from error
+        if not 0 <= scores[-1] <= 1:
+            raise InputError(f"{path}:{line}: a score must be from 0 to 1, not {cell[:40]}.")
     return scores

@@ -11,6 +11,7 @@ from lxml import etree
 
 from crosspair.errors import InputError, OutputError
 from crosspair.formats.files import format_of, open_bytes
+from crosspair.formats.headings import heading_of
 from crosspair.formats.output import check_writable, open_output, open_output_folder
 from crosspair.formats.table_input import read_rows
 
@@ -120,7 +121,7 @@ def _read_table(path: Path, encoding: str | None) -> list[Case]:
     names = [*COLUMNS, "kind"]
     cases = []
     for index, (line, cells) in enumerate(read_rows(path, encoding)):
-        header = [cell.casefold().replace(" ", "_") for cell in cells]
+        header = list(map(heading_of, cells))
         if index == 0 and not any(cell.isdecimal() for cell in cells) and len(cells) >= len(COLUMNS):
             names = header if set(COLUMNS) <= set(header) else [*COLUMNS, *header[len(COLUMNS) :]]
         else:

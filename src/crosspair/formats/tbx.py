@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from crosspair.errors import InputError, OptionError
 from crosspair.formats.line_output import open_text_output
+from crosspair.formats.units import language_tag
 from crosspair.formats.xml_escapes import xml_attribute, xml_text
 from crosspair.formats.xml_input import XML_LANG, read_elements
 from crosspair.text.language import primary_language
@@ -44,7 +45,7 @@ def read_tbx(path: Path) -> list[Concept]:
     for entry in read_elements(path, "TBX", *(generation.entry for generation in GENERATIONS.values())):
         concept: Concept = {}
         for section in entry.iter("{*}langSet", "{*}langSec"):
-            tag = (section.get(XML_LANG) or section.get("lang", "")).strip().lower().replace("_", "-")
+            tag = language_tag(section.get(XML_LANG) or section.get("lang", ""))
             terms = (" ".join("".join(term.itertext()).split()) for term in section.iter("{*}term"))
             concept.setdefault(tag, []).extend(filter(None, terms))
         concepts.append(concept)
@@ -58,7 +59,7 @@ def terms_in(concepts: list[Concept], language: str | None, path: Path, option: 
     tags = list(dict.fromkeys(tag for concept in concepts for tag in concept))
     if language is None and len(set(map(primary_language, tags))) > 1:
         raise InputError(f"{path}: holds {', '.join(tags)}. Choose a language with {option}.")
-    wanted = (language or primary_language(tags[0])).strip().lower().replace("_", "-")
+    wanted = language_tag(language or primary_language(tags[0]))
     exact = "-" in wanted and wanted in tags
     chosen = [wanted] if exact else [tag for tag in tags if primary_language(tag) == primary_language(wanted)]
     if not chosen:

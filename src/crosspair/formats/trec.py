@@ -10,8 +10,9 @@ from urllib.parse import quote
 
 from crosspair.errors import InputError
 from crosspair.formats.files import format_of, open_text
+from crosspair.formats.headings import named_columns
 from crosspair.formats.output import open_output
-from crosspair.formats.table_input import read_rows
+from crosspair.formats.table_input import STRUCTURED, read_rows, table_format
 
 ByQuery = dict[str, dict[str, float]]
 """A score or grade for each document of each query."""
@@ -57,7 +58,7 @@ def _read(path: Path, encoding: str | None, layouts: dict[int, tuple[int, int, i
     named = None
     safe = cache(trec_id)
     for at, (line, cells) in enumerate(_cells(path, encoding)):
-        if at == 0 and (named := _named_columns(cells)):
+        if at == 0 and (named := named_columns(cells, *_COLUMNS)):
             continue
         try:
             query, document, text = (cells[column] for column in named or layouts[len(cells)])
@@ -71,6 +72,9 @@ def _read(path: Path, encoding: str | None, layouts: dict[int, tuple[int, int, i
 
 
 def _cells(path: Path, encoding: str | None) -> Iterator[tuple[int, list[str]]]:
+    if table_format(path) in STRUCTURED:
+        yield from read_rows(path, encoding)
+        return
     with open_text(path, encoding) as lines:
         head = [line.split() for line in islice(lines, 50) if line.strip()]
     # Ids may hold commas, which must not be taken for separators where spaces already make columns of numbers.
@@ -85,9 +89,3 @@ def _cells(path: Path, encoding: str | None) -> Iterator[tuple[int, list[str]]]:
                     number,
                     [cell.strip() for cell in line.strip().split("\t")] if line.count("\t") > 2 else line.split(),
                 )
-
-
-def _named_columns(cells: list[str]) -> tuple[int, ...] | None:
-    names = [re.sub("[ -]", "_", cell.casefold()) for cell in cells]
-    columns = [[names.index(name) for name in known if name in names] for known in _COLUMNS]
-    return tuple(found[0] for found in columns) if all(columns) else None

@@ -3,7 +3,6 @@
 import logging
 import os
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 from random import Random
 
@@ -11,7 +10,7 @@ import numpy as np
 
 from crosspair.arrays import Ints
 from crosspair.errors import OptionError, check_count, checked_choice, import_extra
-from crosspair.formats.pages import read_links
+from crosspair.formats.pages import read_page_links
 from crosspair.formats.records import ReadOptions
 from crosspair.inputs import Documents
 from crosspair.results import Table
@@ -25,6 +24,7 @@ from crosspair.reuse.builder.planning import Host, Planner, Stock
 from crosspair.reuse.builder.result import ClusterCounts, ReuseCorpus
 from crosspair.reuse.builder.shortages import report_shortages, stock_taking
 from crosspair.reuse.builder.supply import OBFUSCATIONS, Scores, Shelves, Supply, given_scores
+from crosspair.sentences.pairs import Pairs, load_id_pairs
 from crosspair.workers import Progress, Workers
 
 logger = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ def build_reuse_corpus(
     *,
     bitext: Bitexts,
     scores: Scores | None = None,
-    links: str | os.PathLike[str] | Iterable[tuple[str, str]] | None = None,
+    links: Pairs | None = None,
     min_words: int = 300,
     suspicious: int | None = None,
     sources: int | None = None,
@@ -65,8 +65,8 @@ def build_reuse_corpus(
     there = load_pages(source_pages, "source", options, sources_lang, min_words, workers)
     pages = here.corpus, there.corpus
     if isinstance(links, str | os.PathLike):
-        links = read_links(Path(links), there.corpus.language, encoding)
-    linked = separation.stated_links(here.corpus, there.corpus, links or ())
+        links = read_page_links(Path(links), there.corpus.language, encoding)
+    linked = separation.stated_links(*pages, load_id_pairs(() if links is None else links, "links"))
     supply = Supply.of(bitexts, stated_scores, pages, workers)
 
     lexicon = supply.scorer.lexicon
