@@ -50,3 +50,12 @@ class Table(Sequence[Row], Generic[Row]):
     def write(self, path: str | os.PathLike[str] | None = None) -> None:
         """Write the format that the extension names, or TSV to standard output."""
         write_table(None if path is None else Path(path), list(get_type_hints(self.row_type)), self.rows)
+
+
+def as_table(result: "Table[Row] | Row") -> "Table[Row]":
+    """Some measures come as one row, and others as several."""
+    return result if isinstance(result, Table) else Table(type(result), [result])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

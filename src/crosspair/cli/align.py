@@ -7,7 +7,7 @@ from typer import Option
 
 from crosspair.cli import options
 from crosspair.cli.console import logger, reporting
-from crosspair.cli.docs import AnyDocuments, OtherDocuments
+from crosspair.cli.preparing import expect_detection
 
 EXAMPLES = """Examples:
 
@@ -17,8 +17,8 @@ crosspair align fr.jsonl.gz en.jsonl.gz --group-by host --min-sentence-score 0.8
 
 
 def align(
-    source: AnyDocuments,
-    target: OtherDocuments = None,
+    source: options.AnyDocuments,
+    target: options.OtherDocuments = None,
     *,
     output: Annotated[Path, Option("--output", "-o", help="The folder for the results. A stopped run resumes there.")],
     min_score: Annotated[float, Option(help="Leave out document pairs less likely than this to be right.")] = 0.5,
@@ -39,10 +39,7 @@ def align(
     quiet: options.Quiet = False,
 ) -> None:
     """Turn two piles of documents into a translation memory, a glossary and a report."""
-    from crosspair.text.language import prepare_identification
-
-    if not (src_lang and tgt_lang):
-        prepare_identification()
+    expect_detection(src_lang, tgt_lang)
     from crosspair.pipeline import job
 
     with reporting(quiet) as progress:

@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from crosspair.cli.console import logger, reporting
-from crosspair.cli.lexicon import Language
-from crosspair.cli.options import READING, Bitexts, Encoding, IdField, Output, Quiet, TextField, Threads
+from crosspair.cli.options import READING, Bitexts, Encoding, IdField, ListedLanguage, Output, Quiet, TextField, Threads
+from crosspair.cli.preparing import expect_detection, paths_in
 from crosspair.errors import OutputError
 
 TABLES = "Tables about the corpus"
@@ -53,16 +53,21 @@ def build(
     quiet: Quiet = False,
 ) -> None:
     """Build a PAN corpus of translated reuse, for testing detectors. Needs the 'builder' extra."""
+    from crosspair.formats.output import check_outside
     from crosspair.formats.pan import check_pan_folder
     from crosspair.formats.table_output import check_table_outputs
-    from crosspair.reuse.builder.build import build_reuse_corpus
+    from crosspair.results import counted
 
     tables = [statistics, cases, documents, clusters]
     for table in filter(None, tables):
         if table.resolve().is_relative_to(output.resolve()):
             raise OutputError(f"Cannot write {table}: PAN's layout allows no other file in {output}. Put it beside it.")
+    check_outside(output, [suspicious_pages, source_pages])
     check_pan_folder(output)
-    check_table_outputs(tables, [suspicious_pages, source_pages, *bitext, *filter(None, (scores, links))])
+    check_table_outputs(tables, paths_in(suspicious_pages, source_pages, bitext, scores, links))
+    expect_detection(suspicious_lang, sources_lang)
+    from crosspair.reuse.builder.build import build_reuse_corpus
+
     with reporting(quiet) as progress:
         corpus = build_reuse_corpus(
             suspicious_pages,
@@ -89,7 +94,7 @@ def build(
             if path:
                 rows.write(path)
         corpus.statistics.write(statistics)
-        logger.info("Wrote %s cases to %s.", f"{len(corpus.cases):,}", output)
+        logger.info("Wrote %s to %s.", counted(len(corpus.cases), "case"), output)
 
 
 def filter_bitext(
@@ -99,8 +104,8 @@ def filter_bitext(
     train: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Learn from this clean bitext instead. Repeatable.")
     ] = None,
-    src_lang: Language = None,
-    tgt_lang: Language = None,
+    src_lang: ListedLanguage = None,
+    tgt_lang: ListedLanguage = None,
     encoding: Encoding = None,
     threads: Threads = None,
     quiet: Quiet = False,
@@ -109,7 +114,7 @@ def filter_bitext(
     from crosspair.formats.table_output import check_table_output
     from crosspair.reuse.builder.filtering import score_bitext
 
-    check_table_output(output, [*bitext, *(train or [])])
+    check_table_output(output, paths_in(bitext, train))
     with reporting(quiet) as progress:
         score_bitext(
             bitext,

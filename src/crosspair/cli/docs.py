@@ -1,22 +1,16 @@
-"""`crosspair docs` and `crosspair evaluate docs`."""
+"""`crosspair docs`."""
 
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
-from crosspair.cli import options, search
+from crosspair.cli import options
 from crosspair.cli.console import logger, reporting
+from crosspair.cli.preparing import expect_detection, paths_in
 
 RESULTS = "More results"
 FADA = "FaDA"
-
-AnyDocuments = Annotated[
-    Path, Argument(help="Documents: a folder or ZIP of text, Word, PDF or HTML files, a table, JSONL, or a crawl.")
-]
-OtherDocuments = Annotated[
-    Path | None, Argument(help="Documents in the other language. Default: SOURCE is split by language.")
-]
 
 EXAMPLES = """Examples:
 
@@ -34,8 +28,8 @@ def _fada(meaning: str) -> object:
 
 
 def docs(
-    source: AnyDocuments,
-    target: OtherDocuments = None,
+    source: options.AnyDocuments,
+    target: options.OtherDocuments = None,
     output: options.Output = None,
     min_score: Annotated[
         float | None,
@@ -84,10 +78,10 @@ def docs(
     classes: Annotated[int, _fada("K: classes of word vectors.")] = 50,
     alpha: Annotated[float, _fada("α: the text score against the vector score.")] = 0.9,
     reranked: Annotated[int, _fada("n: candidates to rerank.")] = 10,
-    train: search.Train = None,
-    dimensions: search.Dimensions = None,
-    weighting: search.Weighting = None,
-    joint: search.Joint = False,
+    train: options.Train = None,
+    dimensions: options.Dimensions = None,
+    weighting: options.Weighting = None,
+    joint: options.Joint = False,
     src_lang: options.SourceLanguage = None,
     tgt_lang: options.TargetLanguage = None,
     text_field: options.TextField = "text",
@@ -102,14 +96,13 @@ def docs(
     from crosspair.formats.files import format_of
     from crosspair.formats.output import check_writable
     from crosspair.formats.table_output import check_table_outputs
-    from crosspair.text.language import prepare_identification
 
-    inputs = [source, target or source, *(lexicon or []), *(train or [])]
+    inputs = paths_in(source, target, lexicon, vectors, train)
     check_writable(output, inputs)
     # These formats have no column for --explain, so with it they are refused like any other that is no table.
     check_table_outputs([None if is_crawl_output(output) and not explain else output, unpaired, save_lexicon], inputs)
-    if not quiet and not (src_lang and tgt_lang):
-        prepare_identification()
+    if not quiet:  # the summary names the languages
+        expect_detection(src_lang, tgt_lang)
     from crosspair.documents.align import align_documents
     from crosspair.documents.published.fada import FadaSettings
 
@@ -151,18 +144,3 @@ def docs(
             pairs.lexicon.write(save_lexicon)
         if not quiet:
             logger.info(pairs.summary())
-
-
-def evaluate_docs(
-    result: Annotated[Path, Argument(help="Pairs, as `crosspair docs` writes them.")],
-    gold: Annotated[Path, Argument(help="The right pairs: a source id and a target id on each line.")],
-    output: options.Output = None,
-    encoding: options.Encoding = None,
-) -> None:
-    """Precision, recall and F1 of document pairs."""
-    from crosspair.evaluation.pairs import PairScores, evaluate_pairs
-    from crosspair.formats.table_output import check_table_output
-    from crosspair.results import Table
-
-    check_table_output(output, [result, gold])
-    Table(PairScores, [evaluate_pairs(result, gold, encoding=encoding)]).write(output)

@@ -6,12 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from crosspair.cli.console import logger, reporting
-from crosspair.cli.options import READING, Bitexts, Encoding, Output, Quiet, Scheduler, Threads
-
-Language = Annotated[
-    str | None,
-    Option(metavar="CODE", help="Chooses among the languages of a TMX file or a header.", rich_help_panel=READING),
-]
+from crosspair.cli.options import Bitexts, Encoding, ListedLanguage, Output, Quiet, Scheduler, Threads
 
 
 def lexicon(
@@ -20,8 +15,8 @@ def lexicon(
     links: Annotated[
         Path | None, Option(metavar="FILE", help="Also write each pair's word links, in Pharaoh format.")
     ] = None,
-    src_lang: Language = None,
-    tgt_lang: Language = None,
+    src_lang: ListedLanguage = None,
+    tgt_lang: ListedLanguage = None,
     encoding: Encoding = None,
     threads: Threads = None,
     scheduler: Scheduler = None,
@@ -31,6 +26,7 @@ def lexicon(
     from crosspair.formats.output import check_distinct
     from crosspair.formats.table_output import check_table_output
     from crosspair.lexicon.learning import learn_lexicon
+    from crosspair.results import counted
 
     check_table_output(output, bitext)
     check_distinct([output, links])
@@ -46,4 +42,4 @@ def lexicon(
             progress=progress,
         )
         learned.write(output)
-        logger.info("Learned %s word pairs.", f"{len(learned):,}")
+        logger.info("Learned %s.", counted(len(learned), "word pair"))

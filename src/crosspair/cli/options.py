@@ -8,21 +8,36 @@ from typer import Argument, Option
 READING = "Reading"
 EVIDENCE = "Word evidence"
 LIMITS = "Limits on pairs"
+LATENT = "VSM, GVSM, LSI and ADE"
 RUNNING = "Running"
 
+AnyDocuments = Annotated[
+    Path, Argument(help="Documents: a folder or ZIP of text, Word, PDF or HTML files, a table, JSONL, or a crawl.")
+]
+OtherDocuments = Annotated[
+    Path | None, Argument(help="Documents in the other language. Default: SOURCE is split by language.")
+]
 Bitexts = Annotated[list[Path], Argument(help="TMX, XLIFF, TBX, table files, or two line-aligned text files.")]
 
 Output = Annotated[
     Path | None,
     Option("--output", "-o", help="Where to write; the extension picks the format. Default: TSV on standard output."),
 ]
-MinScore = Annotated[float, Option(help="Leave out results that are less likely than this to be right.")]
+MinScore = Annotated[float, Option(help="From 0 to 1. Leave out results that are less likely to be right.")]
 
 SourceLanguage = Annotated[
     str | None, Option(metavar="CODE", help="Source language. Default: detected.", rich_help_panel=READING)
 ]
 TargetLanguage = Annotated[
     str | None, Option(metavar="CODE", help="Target language. Default: detected.", rich_help_panel=READING)
+]
+ListedLanguage = Annotated[
+    str | None,
+    Option(metavar="CODE", help="Chooses among the languages of a file or its header.", rich_help_panel=READING),
+]
+Column = Annotated[
+    str | None,
+    Option(metavar="NAME", help="The column of terms: a heading, or a number from 1.", rich_help_panel=READING),
 ]
 TextField = Annotated[str, Option(metavar="FIELD", help="The field that holds the text.", rich_help_panel=READING)]
 IdField = Annotated[
@@ -64,6 +79,22 @@ Encoder = Annotated[
         rich_help_panel=EVIDENCE,
     ),
 ]
+
+Dimensions = Annotated[
+    int | None, Option(metavar="K", help="Dimensions for lsi and ade. Default: 300.", rich_help_panel=LATENT)
+]
+Train = Annotated[
+    list[Path] | None,
+    Option(
+        metavar="BITEXT",
+        help="Training text: a bitext (repeatable), or documents as JSONL or a folder. Default: the collection.",
+        rich_help_panel=LATENT,
+    ),
+]
+Weighting = Annotated[
+    str | None, Option(metavar="tfidf|ntc|okapi", help="Term weights. Default: tfidf.", rich_help_panel=LATENT)
+]
+Joint = Annotated[bool, Option("--joint", help="For lsi: one SVD of both languages.", rich_help_panel=LATENT)]
 
 Threads = Annotated[int | None, Option(help="Threads to use. Default: every core.", rich_help_panel=RUNNING)]
 Scheduler = Annotated[

@@ -1,4 +1,4 @@
-"""`crosspair reuse detect` and `crosspair evaluate reuse`."""
+"""`crosspair reuse detect`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +7,7 @@ from typer import Argument, Option, Typer
 
 from crosspair.cli import options
 from crosspair.cli.console import logger, reporting
+from crosspair.cli.preparing import expect_detection, paths_in
 
 app = Typer(no_args_is_help=True, help="Find translated and copied passages.")
 
@@ -54,11 +55,9 @@ def detect(
 ) -> None:
     """Find the passages of a document that are translated or copied from sources."""
     from crosspair.formats.files import format_of
-    from crosspair.text.language import prepare_identification
 
-    _check_outputs(output or [], pan, [suspicious, sources, *(lexicon or [])])
-    if not (suspicious_lang and sources_lang):
-        prepare_identification()
+    _check_outputs(output or [], pan, paths_in(suspicious, sources, lexicon, vectors))
+    expect_detection(suspicious_lang, sources_lang)
     from crosspair.reuse.detect import detect_reuse
 
     with reporting(quiet) as progress:
@@ -109,17 +108,3 @@ def _check_outputs(paths: list[Path], pan: Path | None, inputs: list[Path]) -> N
     if pan:
         check_outside(pan, inputs)
         check_pan_folder(pan)
-
-
-def evaluate_reuse(
-    result: Annotated[Path, Argument(help="Detected passages: a table, a PAN XML file, or a folder of those files.")],
-    gold: Annotated[Path, Argument(help="The true cases, in any of the same forms.")],
-    output: options.Output = None,
-    encoding: options.Encoding = None,
-) -> None:
-    """PAN's precision, recall, granularity and plagdet, overall and for each kind of case."""
-    from crosspair.evaluation import reuse as evaluation
-    from crosspair.formats.table_output import check_table_output
-
-    check_table_output(output, [result, gold])
-    evaluation.evaluate_reuse(result, gold, encoding=encoding).write(output)

@@ -1,4 +1,4 @@
-"""`crosspair index`, `crosspair search` and `crosspair evaluate search`."""
+"""`crosspair index` and `crosspair search`."""
 
 import sys
 from pathlib import Path
@@ -8,28 +8,11 @@ from typer import Argument, Option, style
 
 from crosspair.cli import options
 from crosspair.cli.console import logger, printable, reporting
+from crosspair.cli.preparing import expect_detection, paths_in
 from crosspair.errors import InputError
 
 if TYPE_CHECKING:
     from crosspair.search.result import SearchResult
-
-LATENT = "VSM, GVSM, LSI and ADE"
-
-Dimensions = Annotated[
-    int | None, Option(metavar="K", help="Dimensions for lsi and ade. Default: 300.", rich_help_panel=LATENT)
-]
-Train = Annotated[
-    list[Path] | None,
-    Option(
-        metavar="BITEXT",
-        help="Training text: a bitext (repeatable), or documents as JSONL or a folder. Default: the collection.",
-        rich_help_panel=LATENT,
-    ),
-]
-Weighting = Annotated[
-    str | None, Option(metavar="tfidf|ntc|okapi", help="Term weights. Default: tfidf.", rich_help_panel=LATENT)
-]
-Joint = Annotated[bool, Option("--joint", help="For lsi: one SVD of both languages.", rich_help_panel=LATENT)]
 
 
 def index(
@@ -37,12 +20,12 @@ def index(
     output: Annotated[Path, Option("--output", "-o", metavar="INDEX", help="The index's folder.")],
     add: Annotated[bool, Option("--add", help="Add to the index, instead of replacing it.")] = False,
     method: Annotated[str | None, Option(metavar="auto|lm|vsm|gvsm|lsi|ade", help="Default: auto.")] = None,
-    dimensions: Dimensions = None,
-    train: Train = None,
-    weighting: Weighting = None,
-    joint: Joint = False,
+    dimensions: options.Dimensions = None,
+    train: options.Train = None,
+    weighting: options.Weighting = None,
+    joint: options.Joint = False,
     plot: Annotated[
-        Path | None, Option(metavar="FILE.svg", help="Draw the singular values.", rich_help_panel=LATENT)
+        Path | None, Option(metavar="FILE.svg", help="Draw the singular values.", rich_help_panel=options.LATENT)
     ] = None,
     lexicon: options.Lexicons = None,
     vectors: options.Vectors = None,
@@ -65,6 +48,9 @@ def index(
     quiet: options.Quiet = False,
 ) -> None:
     """Save documents as an index, to search in any language."""
+    if not add:
+        expect_detection(lang)
+    from crosspair.results import counted
     from crosspair.search.index import WORD_METHODS, Index
     from crosspair.search.plot import check_plot_output
 
@@ -87,7 +73,7 @@ def index(
             made.add(documents, **shared, threads=threads, progress=progress)
         if plot:
             made.plot(plot, threads=threads)
-        logger.info("%s holds %s document%s in %s.", output, f"{len(made):,}", "s" * (len(made) > 1), made.language)
+        logger.info("%s holds %s in %s.", output, counted(len(made), "document"), made.language)
 
 
 def search(
@@ -119,8 +105,9 @@ def search(
 
     if bool(query) == (queries is not None):
         raise InputError("Give either a query, or a file of them with --queries.")
-    inputs = [*(lexicon or ()), *([queries] if queries else ())]
+    inputs = paths_in(index, queries, lexicon, vectors)
     (check_writable if output and is_run(output) else check_table_output)(output, inputs)
+    from crosspair.results import counted
     from crosspair.search.index import Index
 
     with reporting(quiet) as progress:
@@ -140,23 +127,7 @@ def search(
         else:
             hits.write(output)
         if output:
-            logger.info("Wrote %s hits to %s.", f"{len(hits):,}", output)
-
-
-def evaluate_search(
-    result: Annotated[Path, Argument(help="A TREC run, or a TSV from `crosspair search`.")],
-    gold: Annotated[Path, Argument(help="TREC relevance judgements (qrels).")],
-    output: options.Output = None,
-    encoding: options.Encoding = None,
-) -> None:
-    """MAP, MRR, nDCG and recall of a ranking."""
-    from crosspair.evaluation import search as evaluation
-    from crosspair.formats.table_output import check_table_output
-    from crosspair.results import Table
-
-    check_table_output(output, [result, gold])
-    with reporting(quiet=True):
-        Table(evaluation.SearchScores, [evaluation.evaluate_search(result, gold, encoding=encoding)]).write(output)
+            logger.info("Wrote %s to %s.", counted(len(hits), "hit"), output)
 
 
 def _show(hits: "SearchResult") -> None:

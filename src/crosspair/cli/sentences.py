@@ -1,4 +1,4 @@
-"""`crosspair sentences` and `crosspair evaluate sentences`."""
+"""`crosspair sentences`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from crosspair.cli import options
 from crosspair.cli.console import reporting
+from crosspair.cli.preparing import expect_detection, paths_in
 
 
 def sentences(
@@ -38,10 +39,12 @@ def sentences(
     quiet: options.Quiet = False,
 ) -> None:
     """Align the sentences of two texts, or of paired documents."""
+    if not presplit:  # each side is split by its language's rules
+        expect_detection(src_lang, tgt_lang)
     from crosspair.sentences.align import align_sentences
     from crosspair.sentences.result import check_sentence_output
 
-    check_sentence_output(output, [source, target, *filter(None, [pairs]), *(lexicon or [])])
+    check_sentence_output(output, paths_in(source, target, pairs, lexicon, vectors))
     with reporting(quiet) as progress:
         alignment = align_sentences(
             source,
@@ -61,17 +64,3 @@ def sentences(
             progress=progress,
         )
     alignment.write(output)
-
-
-def evaluate_sentences(
-    result: Annotated[Path, Argument(help="A .links file from `crosspair sentences`.")],
-    gold: Annotated[Path, Argument(help="The right links, in the same form.")],
-    output: options.Output = None,
-    encoding: options.Encoding = None,
-) -> None:
-    """Strict and lax precision, recall and F1 of sentence links."""
-    from crosspair.evaluation import sentences as evaluation
-    from crosspair.formats.table_output import check_table_output
-
-    check_table_output(output, [result, gold])
-    evaluation.evaluate_sentences(result, gold, encoding=encoding).write(output)

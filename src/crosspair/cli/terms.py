@@ -1,4 +1,4 @@
-"""`crosspair terms align`, `extract` and `train`, and `crosspair evaluate terms`."""
+"""`crosspair terms align`, `extract` and `train`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,16 +6,13 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from crosspair.cli import options
-from crosspair.cli.console import reporting
+from crosspair.cli.console import logger, reporting
+from crosspair.cli.preparing import expect_detection, paths_in
 
 AKER = "The method aker"
 
 app = Typer(no_args_is_help=True, help="Align term lists, and extract glossaries from text.")
 
-Column = Annotated[
-    str | None,
-    Option(metavar="NAME", help="The column of terms: a heading, or a number from 1.", rich_help_panel=options.READING),
-]
 Preset = Annotated[
     str | None,
     Option(
@@ -36,7 +33,7 @@ TbxVersion = Annotated[int, Option(metavar="2008|3", help="The generation of TBX
 
 @app.command()
 def align(
-    source: Annotated[Path, Argument(help="Terms in one language: text with one a line, CSV, TSV, XLSX or TBX.")],
+    source: Annotated[Path, Argument(help="Terms in one language: text with one a line, a table or a termbase.")],
     target: Annotated[Path, Argument(help="Terms in the other language. It may be the same file.")],
     output: options.Output = None,
     method: Annotated[
@@ -55,19 +52,20 @@ def align(
         Path | None, Option(metavar="FILE", help="One made by `terms train`.", rich_help_panel=AKER)
     ] = None,
     rules: Rules = None,
-    src_column: Column = None,
-    tgt_column: Column = None,
+    src_column: options.Column = None,
+    tgt_column: options.Column = None,
     src_lang: options.SourceLanguage = None,
     tgt_lang: options.TargetLanguage = None,
     encoding: options.Encoding = None,
     threads: options.Threads = None,
     quiet: options.Quiet = False,
 ) -> None:
-    """Pair the terms of two lists. Writes TSV, XLSX, JSONL or TBX."""
+    """Pair the terms of two lists. Writes a table or TBX."""
     from crosspair.terms.glossary import check_glossary_output
 
-    inputs = filter(None, [source, target, candidates, classifier, rules, *(lexicon or [])])
-    check_glossary_output(output, list(inputs), tbx_version)
+    inputs = paths_in(source, target, candidates, classifier, rules, lexicon, vectors)
+    check_glossary_output(output, inputs, tbx_version)
+    expect_detection(src_lang, tgt_lang)
     from crosspair.terms.align import align_terms
 
     with reporting(quiet) as progress:
@@ -115,10 +113,11 @@ def extract(
     threads: options.Threads = None,
     quiet: options.Quiet = False,
 ) -> None:
-    """Find the terms of a text and their equivalents. Writes TSV, XLSX, JSONL or TBX."""
+    """Find the terms of a text and their equivalents. Writes a table or TBX."""
     from crosspair.terms.glossary import check_glossary_output
 
-    check_glossary_output(output, list(filter(None, [source, target, *(lexicon or [])])), tbx_version)
+    check_glossary_output(output, paths_in(source, target, lexicon, vectors), tbx_version)
+    expect_detection(src_lang, tgt_lang)
     from crosspair.terms.extraction.extract import extract_terms
 
     with reporting(quiet) as progress:
@@ -143,14 +142,14 @@ def extract(
 
 @app.command()
 def train(
-    glossary: Annotated[Path, Argument(help="Right pairs of terms: CSV, TSV, XLSX or TBX.")],
+    glossary: Annotated[Path, Argument(help="Right pairs of terms: a table or a termbase.")],
     output: Annotated[Path, Option("--output", "-o", help="Where to write the classifier, as JSON.")],
     lexicon: options.Lexicons = None,
     preset: Preset = None,
     favour: Favour = None,
     rules: Rules = None,
-    src_column: Column = None,
-    tgt_column: Column = None,
+    src_column: options.Column = None,
+    tgt_column: options.Column = None,
     src_lang: options.SourceLanguage = None,
     tgt_lang: options.TargetLanguage = None,
     encoding: options.Encoding = None,
@@ -160,7 +159,8 @@ def train(
     """Train a classifier for `terms align --method aker --classifier` from a glossary and a lexicon."""
     from crosspair.formats.output import check_writable
 
-    check_writable(output, list(filter(None, [glossary, rules, *(lexicon or [])])))
+    check_writable(output, paths_in(glossary, rules, lexicon))
+    expect_detection(src_lang, tgt_lang)
     from crosspair.terms.aker.training import train_terms
 
     with reporting(quiet) as progress:
@@ -178,32 +178,4 @@ def train(
             threads=threads,
             progress=progress,
         ).write(output)
-
-
-def evaluate_terms(
-    result: Annotated[Path, Argument(help="Pairs, as `crosspair terms` writes them.")],
-    gold: Annotated[Path, Argument(help="The right pairs: CSV, TSV, XLSX or TBX.")],
-    output: options.Output = None,
-    src_column: Column = None,
-    tgt_column: Column = None,
-    src_lang: options.SourceLanguage = None,
-    tgt_lang: options.TargetLanguage = None,
-    encoding: options.Encoding = None,
-) -> None:
-    """Precision, recall and F1 of term pairs, whatever their letter case and spacing."""
-    from crosspair.evaluation import terms
-    from crosspair.evaluation.pairs import PairScores
-    from crosspair.formats.table_output import check_table_output
-    from crosspair.results import Table
-
-    check_table_output(output, [result, gold])
-    scores = terms.evaluate_terms(
-        result,
-        gold,
-        src_column=src_column,
-        tgt_column=tgt_column,
-        src_lang=src_lang,
-        tgt_lang=tgt_lang,
-        encoding=encoding,
-    )
-    Table(PairScores, [scores]).write(output)
+        logger.info("Wrote %s. Use it with: crosspair terms align --method aker --classifier", output)

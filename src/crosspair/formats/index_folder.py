@@ -9,8 +9,6 @@ import json
 import mmap
 import os
 import re
-import secrets
-import shutil
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -22,7 +20,7 @@ from numpy.typing import NDArray
 
 from crosspair.arrays import Arrays, Sparse
 from crosspair.errors import InputError, OutputError
-from crosspair.formats.output import open_output
+from crosspair.formats.output import check_folder_name, open_output, open_output_folder
 
 FORMAT_VERSION = 1
 MANIFEST = "crosspair-index.json"
@@ -118,6 +116,7 @@ def writing_index(path: Path) -> Iterator[IndexFolder]:
     """An empty index to fill, which replaces the one at `path` once the block has ended without an error."""
     from filelock import FileLock, Timeout
 
+    check_folder_name(path)
     try:
         with ExitStack() as stack:
             final = home = path.resolve()
@@ -127,20 +126,12 @@ def writing_index(path: Path) -> Iterator[IndexFolder]:
             elif final.exists() and (not final.is_dir() or any(final.iterdir())):
                 raise OutputError(f"Cannot write {path}: it exists and is not an index. Choose another name.")
             else:
-                home = final.with_name(f".{secrets.token_hex(6)}.partial")
-                home.mkdir()
-                stack.callback(shutil.rmtree, home, ignore_errors=True)
+                home = stack.enter_context(open_output_folder(path))
             folder = IndexFolder(home, {}, {})
             yield folder
             _write_manifest(folder)
-            if home != final:
-                if final.exists():
-                    shutil.copymode(final, home)
-                home.replace(final)
     except Timeout as error:
         raise OutputError(f"Cannot write {path}: another run is writing it. Try again when that ends.") from error
-    except FileNotFoundError as error:
-        raise OutputError(f"Cannot write {path}: the folder {path.parent} does not exist.") from error
     except OSError as error:
         raise OutputError(f"Cannot write {path}: {error.strerror or error}.") from error
 

@@ -26,6 +26,11 @@ def check_outside(path: Path, folders: Iterable[Path]) -> None:
             )
 
 
+def check_folder_name(path: Path) -> None:
+    if str(path) in _STANDARD_OUTPUT:
+        raise OutputError("This result is a folder, so it cannot go to standard output. Name a folder.")
+
+
 def check_distinct(paths: Iterable[Path | None]) -> None:
     for path, count in Counter(path.resolve() for path in paths if path).items():
         if count > 1:

@@ -12,7 +12,7 @@ from lxml import etree
 from crosspair.errors import InputError, OutputError
 from crosspair.formats.files import format_of, open_bytes
 from crosspair.formats.headings import heading_of
-from crosspair.formats.output import check_writable, open_output, open_output_folder
+from crosspair.formats.output import check_folder_name, check_writable, open_output, open_output_folder
 from crosspair.formats.table_input import read_rows
 
 GOLD, DETECTED = "plagiarism", "detected-plagiarism"
@@ -56,6 +56,7 @@ def pair_file_name(suspicious_id: str, source_id: str) -> str:
 
 def check_pan_folder(folder: Path) -> None:
     """Fail now, before the work, if `write_pan_folder` would."""
+    check_folder_name(folder)
     if not os.path.isdir(folder):  # noqa: PTH112 (never raises)
         check_writable(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from crosspair.errors import InputError, OutputError
 from crosspair.formats.files import open_bytes
-from crosspair.formats.output import check_outside, check_writable, open_output
+from crosspair.formats.output import check_folder_name, check_outside, check_writable, open_output
 
 logger = logging.getLogger(__name__)
 
@@ -56,6 +56,7 @@ class RunFolder:
 @contextmanager
 def open_run_folder(path: Path, names: Iterable[str], inputs: Sequence[Path]) -> Iterator[RunFolder]:
     """Check now, before the work, that the named results can be written, and keep other runs out."""
+    check_folder_name(path)
     check_outside(path, inputs)
     if path.exists() and not path.is_dir():
         raise OutputError(f"Cannot write {path}: it is a file. Name a folder.")

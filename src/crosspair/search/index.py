@@ -24,7 +24,7 @@ from crosspair.search.latent_search import LatentSearch, save_latent_search, spa
 from crosspair.search.result import SearchResult
 from crosspair.search.word_search import Evidence, WordSearch, save_word_search
 from crosspair.text.corpus import Corpus
-from crosspair.text.language import primary_language
+from crosspair.text.language import check_tag, primary_language
 from crosspair.text.tokenise import tokenise
 from crosspair.workers import Progress, Workers
 
@@ -125,6 +125,7 @@ class Index:
     ) -> SearchResult:
         """The `top` best documents for each query. A string is always a query, and a query always plain text."""
         check_count("--top", top)
+        check_tag(query_lang)
         evidence, workers = Evidence(lexicon, vectors, encoder, encoding), Workers(threads, progress)
         _check_evidence(self.method, evidence)
         ids, texts = _named(queries, encoding)

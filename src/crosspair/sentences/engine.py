@@ -5,6 +5,7 @@ import logging
 from crosspair.arrays import Ints
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.resources import Resources
+from crosspair.results import counted
 from crosspair.sentences.beads import Beads
 from crosspair.sentences.job import Job
 from crosspair.sentences.result import SentenceAlignment
@@ -71,7 +72,7 @@ def _summarise(alignment: SentenceAlignment, beads: Beads, min_score: float) -> 
     counts = alignment.counts
     if counts.pairs:
         logger.info(
-            f"{counts.pairs:,} sentence pairs. Without a partner: {counts.unaligned_source:,} of "
+            f"{counted(counts.pairs, 'sentence pair')}. Without a partner: {counts.unaligned_source:,} of "
             f"{counts.source_sentences:,} source and {counts.unaligned_target:,} of {counts.target_sentences:,} "
             "target sentences."
         )
