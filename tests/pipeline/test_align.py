@@ -8,6 +8,7 @@ from lxml import etree, html
 from crosspair import CrosspairError, align
 from crosspair.pipeline import job, stages
 from crosspair.pipeline.memory import build_memory
+from crosspair.pipeline.saved import read_alignment
 from crosspair.sentences.result import SentencePair
 from crosspair.workers import Workers
 
@@ -95,9 +96,13 @@ def test_a_changed_setting_or_a_damaged_stage_is_worked_out_again(example, tmp_p
     assert align(example / "fr", example / "en", tmp_path).documents.rows == first.documents.rows
 
 
-def test_no_pairs_gives_empty_results_and_the_reason(tmp_path):
-    result = align(["Il pleut sur la ville depuis ce matin."], ["Whales breathe through a blowhole."], tmp_path)
-    assert not result.memory
+def test_no_pairs_gives_empty_results_and_the_reason(news, tmp_path, caplog):
+    texts = articles(news("fr"), [3]), articles(news("en"), [60])
+    result = align(*texts, tmp_path)
+    assert (len(result.documents), len(result.sentences), len(result.unpaired)) == (0, 0, 2)
+    with caplog.at_level(logging.INFO, "crosspair"):
+        align(*texts, tmp_path)
+    assert caplog.text.count("Reusing") == 4
     assert "look unrelated" in (tmp_path / "report.html").read_text("utf-8")
 
 
@@ -128,6 +133,20 @@ def test_wrong_language_tags_are_refused(example, tmp_path, tags, message):
 def test_one_text_and_a_translation_of_part_of_it(news, tmp_path):
     result = align(["\n".join(news("fr")[:150])], ["\n".join(news("en")[:30])], tmp_path)
     assert 28 <= len(result.memory) <= 36
+    assert (len(result.documents), len(result.unpaired)) == (1, 0)
+
+
+def test_a_folder_that_was_edited_by_hand(example, tmp_path, caplog):
+    align(example / "fr", example / "en", tmp_path)
+    header, struck, *others = (path := tmp_path / "documents.tsv").read_text("utf-8").splitlines()
+    path.write_text("\r\n".join([header, "\t\t\t", *others, " ", ""]), "utf-8-sig")
+    saved = read_alignment(tmp_path)
+    assert set(saved.sentences["source_id"]) == set(saved.documents["source_id"]) == {row.split()[0] for row in others}
+    assert "for pairs that documents.tsv lacks" in caplog.text
+    for spoiled in f"{header}\na\tb\tNaN\tcopy", f"{header}\tnote\r{struck}", header.replace("\t", ";"):
+        path.write_text(spoiled, "utf-8")
+        with pytest.raises(CrosspairError, match="first line that names source_id, target_id, score, kind"):
+            read_alignment(tmp_path)
 
 
 def test_bad_places_are_refused_before_the_work(example, tmp_path):

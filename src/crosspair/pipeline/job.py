@@ -10,7 +10,7 @@ from typing import Any
 
 import crosspair
 from crosspair.cluster import open_workers
-from crosspair.documents.matches import LIKELY
+from crosspair.documents.matches import KINDS, LIKELY, TRANSLATION
 from crosspair.documents.result import DocumentPair, Unpaired
 from crosspair.documents.scope import Limits, scope_of
 from crosspair.errors import check_share
@@ -25,7 +25,7 @@ from crosspair.pipeline.memory import Memory, build_memory
 from crosspair.pipeline.stages import Stages
 from crosspair.report.alignment import write_alignment_report
 from crosspair.resources import Lexicons, Name, Resources
-from crosspair.results import Table
+from crosspair.results import Table, counted
 from crosspair.sentences.engine import MIN_SCORE
 from crosspair.sentences.result import SentencePair, as_unit
 from crosspair.terms.glossary import Glossary, GlossaryEntry
@@ -56,8 +56,8 @@ class Alignment:
 
     def summary(self) -> str:
         return (
-            f"Wrote {self.folder}: {_counted(self.documents, 'document pair')} ({'-'.join(self.languages)}), "
-            f"{_counted(self.memory, 'translation unit')} and {_counted(self.glossary, 'term')}. "
+            f"Wrote {self.folder}: {counted(len(self.documents), 'document pair')} ({'-'.join(self.languages)}), "
+            f"{counted(len(self.memory), 'translation unit')} and {counted(len(self.glossary), 'term')}. "
             f"Open {self.folder / 'report.html'} to look through them."
         )
 
@@ -104,14 +104,14 @@ def align(
         languages = src_lang or sources.language, tgt_lang or targets.language
         check_languages(sources, targets, given=bool(src_lang and tgt_lang))
 
+        documents, unpaired, doubt = stages.documents(min_score)
         # With one text a side there is nothing to choose, and the sentences show even a partial translation.
-        made_with = [crosspair.__version__, resources.fingerprint()]
-        two_texts = len(sources) == len(targets) == 1
-        documents, unpaired, doubt = stages.documents(0 if two_texts else min_score, made_with)
-        sentences = stages.sentences(documents, min_sentence_score)
-        if two_texts and not any(row.source and row.target for row in sentences):
-            documents, unpaired, doubt = stages.documents(min_score, made_with)
-            sentences = stages.sentences(documents, min_sentence_score)
+        tried = documents if documents or max(len(sources), len(targets)) > 1 else _nearest_pair(unpaired)
+        sentences = stages.sentences(tried, min_sentence_score)
+        if not documents and any(row.source and row.target for row in sentences):
+            documents, unpaired, doubt = tried, Table(Unpaired, []), None
+        elif not documents:
+            sentences = Table(SentencePair, [])
         if doubt:
             logger.warning(doubt)
         memory = build_memory(sentences, workers)
@@ -141,8 +141,11 @@ def align(
     return result
 
 
-def _counted(rows: Table[Any], noun: str) -> str:
-    return f"{len(rows):,} {noun}{'s' * (len(rows) != 1)}"
+def _nearest_pair(unpaired: Table[Unpaired]) -> Table[DocumentPair]:
+    """The only source with its candidate, if it has one."""
+    row = unpaired[0]
+    found = [] if row.nearest_id is None else [(row.id, row.nearest_id, row.nearest_score, KINDS[TRANSLATION])]
+    return Table.of(DocumentPair, found)
 
 
 def _write_tables(result: Alignment, folder: Path, workers: Workers) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+import crosspair
 from crosspair.documents.align import pair_documents
 from crosspair.documents.result import DocumentPair, Unpaired
 from crosspair.documents.scope import Scope
@@ -33,15 +34,18 @@ class Stages(NamedTuple):
     resources: Resources
     workers: Workers
 
-    def documents(self, min_score: float, settings: object) -> tuple[Table[DocumentPair], Table[Unpaired], str | None]:
+    def documents(self, min_score: float) -> tuple[Table[DocumentPair], Table[Unpaired], str | None]:
         """The pairs, the rest, and why there are hardly any pairs, if so."""
 
         def work() -> object:
             pairs = pair_documents(self.scope, self.resources, self.workers, min_score)
             return pairs.rows, pairs.unpaired.rows, pairs.doubt()
 
-        inputs = _content(self.scope.source), _content(self.scope.target), _digest(self.scope.ranges.data)
-        twins = _digest(*(side.tobytes() for side in pairs_by_address(self.scope.source, self.scope.target)))
+        source, target = self.scope.source, self.scope.target
+        inputs = _content(source), _content(target), _digest(self.scope.ranges.data)
+        twins = _digest(*(side.tobytes() for side in pairs_by_address(source, target)))
+        # The languages choose among those of a termbase.
+        settings = [crosspair.__version__, self.resources.fingerprint(), source.language, target.language]
         pairs, unpaired, doubt = self.folder.stage("documents", [inputs, twins, min_score, settings], work)
         return Table.of(DocumentPair, pairs), Table.of(Unpaired, unpaired), doubt
 
@@ -70,9 +74,7 @@ class Stages(NamedTuple):
                 source, target, sources, targets, self.resources, workers=self.workers, min_score=min_score
             ).rows
 
-        return Table.of(
-            SentencePair, self.folder.stage("sentences", [min_score, source.language, target.language], work)
-        )
+        return Table.of(SentencePair, self.folder.stage("sentences", min_score, work))
 
     def words(self, units: list[SentencePair], languages: tuple[str, str]) -> tuple[Lexicon, Glossary[GlossaryEntry]]:
         source, target = as_corpora(units, languages, self.workers)

@@ -118,6 +118,5 @@ def _pair_rows(saved: "SavedAlignment") -> Iterator[Row]:
         source, target = (name, "") if side == "source" else ("", name)
         yield Row("documents", source, target, 0, "alone", extra={"note": reason})
     for number, (source_id, target_id, score, source, target) in enumerate(saved.sentences.iter_rows()):
-        # Someone may have struck pairs from documents.tsv, and their sentences go with them.
-        if parent := parents.get((source_id, target_id)):
-            yield Row("sentences", source, target, score, status_of(source, target), parent, position_of(number))
+        parent = parents[source_id, target_id]
+        yield Row("sentences", source, target, score, status_of(source, target), parent, position_of(number))
