@@ -89,6 +89,7 @@ def test_upload_limit_holds_without_a_declared_length(bench):
 @pytest.mark.parametrize(
     ("job", "files", "message"),
     [
+        ("search", {"documents": {"a.csv": "id,body\n1,Chain"}}, "rename the one that holds the text"),
         ("folder", {"folder": {"a.txt": "a", "b.txt": "b"}}, "has no run.json"),
         ("texts", {"source": {"a.txt": ""}, "target": {"b.txt": "Text."}}, "a.txt has no documents with text"),
         ("terms", {"source": {"a.csv": "x,y\nun,deux"}, "target": {"b.txt": "one"}}, "“Source column”"),

@@ -7,6 +7,7 @@ import crosspair
 from crosspair.errors import InputError
 from crosspair.formats.term_list import Choice
 from crosspair.inputs import load_corpus
+from crosspair.results import as_table
 from crosspair.terms.glossary import LIKELY, GlossaryEntry
 from crosspair.terms.lists import load_terms
 from crosspair.text.corpus import Corpus
@@ -90,9 +91,7 @@ def score_result(work: Work) -> Findings:
     if (kind := work.option("kind")) not in SCORED:
         raise InputError("Choose what the result holds.")
     scores = getattr(crosspair, f"evaluate_{kind}")(work.file("result"), work.file("gold"))
-    return Findings(
-        {"scores": [row._asdict() for row in (scores if isinstance(scores, crosspair.Table) else [scores])]}
-    )
+    return Findings({"scores": [row._asdict() for row in as_table(scores)]})
 
 
 def term_rows(entries: Iterable[Sequence[Any]]) -> Iterator[Row]:

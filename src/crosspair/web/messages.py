@@ -16,6 +16,11 @@ _IN_THE_PAGE = {
     r"--tgt-lang": "“Target language”",
     r"--presplit": "“Each line is one sentence”",
     r"'crosspair terms extract'": "“Extract a glossary”",
+    r"Align them first with 'crosspair align'": "Use “Documents to translation memory” first",
+    r"choose one with --text-field": "rename the one that holds the text to “text”",
+    r"Name its encoding with --encoding": "Save it as UTF-8",
+    r"name the encoding with --encoding": "save it as UTF-8",
+    r", or choose another field with --id-field| For two line-aligned files, give both to 'crosspair lexicon'\.": "",
     r",? or lower (--min-frequency or )?--min-score| Lower --min-score\.| List them all with --skipped FILE\.": "",
 }
 

@@ -142,8 +142,6 @@ def open_review(path: Path, seen: int | None = None) -> Iterator[Review]:
 def add_evidence(path: Path, evidence: Evidence, settings: Mapping[str, Any]) -> None:
     """In short transactions, so that a reviewer's decisions need not wait."""
     with connect(path) as database:
-        for statement, batch in evidence_batches(evidence):
-            database.execute("BEGIN IMMEDIATE")
-            database.executemany(statement, batch)
-            database.execute("COMMIT")
+        for statement, values in evidence_batches(evidence):
+            database.execute(statement, values)
         write_settings(database, settings, 0)

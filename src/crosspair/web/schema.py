@@ -3,7 +3,8 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from itertools import islice
+from itertools import chain, groupby, islice
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ ALONE, REJECTED, SUREST, ACCEPTED = -2, -1, 100, 101
 COLUMNS = ", ".join(Row._fields)
 
 _BATCH = 500
+_WIDTH = len(Row._fields)
 
 # A draft needs no journal, and reaches the disk with the last statement of `_UPKEEP`.
 _TABLES = f"""
@@ -74,8 +76,8 @@ def create_review(path: Path, findings: Findings) -> None:
         database.executescript(_TABLES)
         insert_rows(database, findings.rows)
         write_settings(database, {"revision": 0, "languages": [], "kinds": [], **findings.settings}, 0)
-        for statement, batch in evidence_batches(findings.evidence):
-            database.executemany(statement, batch)
+        for statement, values in evidence_batches(findings.evidence):
+            database.execute(statement, values)
         database.executescript(_UPKEEP)
     draft.replace(path)
 
@@ -90,11 +92,14 @@ def connect(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def insert_rows(database: sqlite3.Connection, rows: Iterable[Row]) -> None:
-    gate = f"coalesce((SELECT standing FROM rows WHERE id = ?6), {ACCEPTED})"
-    database.executemany(
-        f"INSERT INTO rows ({COLUMNS}, gate) VALUES ({'?, ' * len(Row._fields)}{gate})",
-        ((*row[:7], encoded(row.extra) if row.extra else "", *row[8:]) for row in rows),
-    )
+    """Many rows to a statement, since each statement gives up the interpreter and must then wait for it."""
+    gate = f"coalesce((SELECT standing FROM rows WHERE id = column6), {ACCEPTED})"
+    for _, run in groupby(rows, attrgetter("kind")):  # a statement does not see the parents that it adds
+        while batch := list(islice(run, _BATCH)):
+            values: list[object] = list(chain.from_iterable(batch))
+            values[7::_WIDTH] = [encoded(extra) if extra else "" for extra in values[7::_WIDTH]]
+            given = _placeholders(_WIDTH, len(batch))
+            database.execute(f"INSERT INTO rows ({COLUMNS}, gate) SELECT *, {gate} FROM (VALUES {given})", values)
 
 
 def as_row(values: Any) -> Row:
@@ -110,11 +115,16 @@ def evidence_batches(evidence: Evidence) -> Iterator[tuple[str, list[Any]]]:
     for table, rows in evidence._asdict().items():
         remaining = iter(rows)
         while batch := list(islice(remaining, _BATCH)):
-            yield f"REPLACE INTO {table} VALUES ({', '.join('?' * len(batch[0]))})", batch
+            given = _placeholders(len(batch[0]), len(batch))
+            yield f"REPLACE INTO {table} VALUES {given}", list(chain.from_iterable(batch))
 
 
 def encoded(value: object) -> bytes:
     return orjson.dumps(value, default=lambda other: dict(other) if isinstance(other, Mapping) else list(other))
+
+
+def _placeholders(width: int, rows: int) -> str:
+    return ", ".join([f"({', '.join('?' * width)})"] * rows)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import crosspair
 from crosspair.errors import InputError
+from crosspair.results import counted
 from crosspair.web.lists import PAGE
 from crosspair.web.messages import request_notes
 from crosspair.web.review import Change, Outcome, Review
@@ -31,7 +32,7 @@ def search(project: Project, review: Review, query: str, language: str) -> Outco
         snippet = hits.snippet(number)
         extra = {"rank": rank, "marks": snippet.marks, "start": snippet.start}
         rows.append(Row("hits", snippet.text, name, score, "open", parent, position_of(rank), extra))
-    return review.apply(Change(f"Found {len(hits)} document{'s' * (len(hits) != 1)}", added=rows))
+    return review.apply(Change(f"Found {counted(len(hits), 'document')}", added=rows))
 
 
 def indexed_text(project: Project, name: str) -> str:

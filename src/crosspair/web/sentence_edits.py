@@ -5,6 +5,7 @@ from itertools import takewhile, zip_longest
 
 from crosspair.errors import InputError
 from crosspair.pipeline.corrections import joined, realign, sentences_in
+from crosspair.results import counted
 from crosspair.text.tokenise import tokenise
 from crosspair.web.review import Change, Review
 from crosspair.web.rows import Row, position_of, status_of
@@ -58,7 +59,7 @@ def realign_around(review: Review, row: Row) -> Change:
     new = [known.get(one.sides, one) for one in found]
     if [one.sides for one in new] == [one.sides for one in old]:
         raise InputError("Realigning gives the same rows. Correct one by hand, accept it, and try again.")
-    return _replaced(f"Realigned {len(old)} row{'s' * (len(old) > 1)} into {len(new)}", old, new)
+    return _replaced(f"Realigned {counted(len(old), 'row')} into {len(new)}", old, new)
 
 
 def align_pair(review: Review, pair: Row) -> list[Row]:
