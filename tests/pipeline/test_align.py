@@ -96,8 +96,8 @@ def test_a_changed_setting_or_a_damaged_stage_is_worked_out_again(example, tmp_p
     assert align(example / "fr", example / "en", tmp_path).documents.rows == first.documents.rows
 
 
-def test_no_pairs_gives_empty_results_and_the_reason(news, tmp_path, caplog):
-    texts = articles(news("fr"), [3]), articles(news("en"), [60])
+def test_no_pairs_gives_empty_results_and_the_reason(tmp_path, caplog):
+    texts = ["Il pleut sur la ville depuis ce matin."], ["Whales breathe through a blowhole."]
     result = align(*texts, tmp_path)
     assert (len(result.documents), len(result.sentences), len(result.unpaired)) == (0, 0, 2)
     with caplog.at_level(logging.INFO, "crosspair"):
