@@ -3,14 +3,15 @@
 import os
 import secrets
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 from crosspair.errors import InputError
 from crosspair.formats.cache import fingerprint
 from crosspair.formats.files import checked_encoding, open_bytes
 from crosspair.formats.models import model_folder
+from crosspair.inputs import DataFrame
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.text.corpus import Corpus
 from crosspair.workers import Workers
@@ -103,14 +104,18 @@ class Resources:
 
 
 def listed(given: Lexicons | None) -> list[Name | Lexicon]:
-    return [given] if isinstance(given, str | os.PathLike | Lexicon) else list(given or [])
+    one = isinstance(given, str | os.PathLike | Lexicon | Mapping | DataFrame)
+    items: list[Any] = [given] if one else list(cast(Any, given) or [])
+    for item in items:
+        if not isinstance(item, str | os.PathLike | Lexicon):
+            kind = type(item).__name__
+            raise InputError(f"A lexicon is a path or a Lexicon, not a {kind}. Make one from pairs with learn_lexicon.")
+    return items
 
 
-def _checked(item: object) -> Path | Lexicon:
+def _checked(item: Name | Lexicon) -> Path | Lexicon:
     if isinstance(item, Lexicon):
         return item
-    if not isinstance(item, str | os.PathLike):
-        raise InputError(f"A lexicon is a path or a Lexicon, not a {type(item).__name__}. Make one with learn_lexicon.")
     with open_bytes(Path(item)):
         return Path(item)
 

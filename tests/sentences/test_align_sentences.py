@@ -249,7 +249,11 @@ def test_every_output_holds_the_same_pairs(texts, tmp_path):
     assert tmx.xpath("//seg/text()") == list(itertools.chain(*wanted))
     assert tmx.xpath("//tu[1]/tuv/@xml:lang") == ["de-CH", "en"]
     calamine = pytest.importorskip("python_calamine", reason="python-calamine is absent")
-    rows = calamine.CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0).to_python()
+    rows = (
+        calamine.CalamineWorkbook.from_path(tmp_path / "out.xlsx")
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
     assert [tuple(row[:2]) for row in rows[1:]] == wanted
 
 
@@ -283,3 +287,16 @@ def test_short_unrelated_texts_hardly_ever_pair(news):
     excerpts = [(french[start : start + 8], english[start + 1000 : start + 1008]) for start in range(0, 800, 20)]
     found = [align_sentences(*texts, presplit=True, src_lang="fr", tgt_lang="en").pairs for texts in excerpts]
     assert sum(map(bool, found)) <= 1
+
+
+def test_a_column_with_a_gap_is_the_lines_of_one_text(news):
+    source, target = pl.Series([None, *news("fr")[20:30]]), iter(news("en")[20:30])
+    links = list(align_sentences(source, target, presplit=True).links())
+    assert [link[:2] for link in links] == [((0,), ()), *(((n + 1,), (n,)) for n in range(10))]
+
+
+def test_text_and_word_pairs_in_place_of_paths_are_explained():
+    with pytest.raises(InputError, match=r"^.{,120}Put texts in a list\.$"):
+        align_sentences("Il pleut. " * 50, ["It rains."])
+    with pytest.raises(InputError, match="not a dict"):
+        align_sentences(["Il pleut."], ["It rains."], lexicon={"pleut": "rains"})

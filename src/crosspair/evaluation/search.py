@@ -2,14 +2,16 @@
 
 import logging
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from crosspair.errors import InputError
 from crosspair.formats.trec import ByQuery, read_qrels, read_run, trec_id
+from crosspair.inputs import DataFrame, frame_rows
 
 if TYPE_CHECKING:
     from crosspair.search.result import SearchResult
@@ -33,7 +35,9 @@ class SearchScores(NamedTuple):
     queries: int
 
 
-def evaluate_search(result: "Values | SearchResult", gold: Values, *, encoding: str | None = None) -> SearchScores:
+def evaluate_search(
+    result: "Values | SearchResult | DataFrame", gold: Values, *, encoding: str | None = None
+) -> SearchScores:
     """Hits count in order of score, with ties by id from the highest. A judged query without hits scores 0."""
     if isinstance(result, str | os.PathLike):
         run = read_run(Path(result), encoding)
@@ -41,8 +45,8 @@ def evaluate_search(result: "Values | SearchResult", gold: Values, *, encoding: 
         run = _with_trec_ids(result)
     else:
         run = {}
-        for query, _, document, score in result.ranking():
-            run.setdefault(trec_id(query), {})[trec_id(document)] = score
+        for query, document, score in _hits(result):
+            run.setdefault(trec_id(str(query)), {})[trec_id(str(document))] = score
     grades = read_qrels(Path(gold), encoding) if isinstance(gold, str | os.PathLike) else _with_trec_ids(gold)
     if not grades:
         raise InputError("The judgements are empty.")
@@ -55,6 +59,12 @@ def evaluate_search(result: "Values | SearchResult", gold: Values, *, encoding: 
         logger.warning("%s of the %s judged queries have no hits, and score 0.", f"{missing:,}", f"{len(grades):,}")
     means = np.mean([_measures(run.get(query, {}), judged) for query, judged in grades.items()], axis=0)
     return SearchScores._make([*means.tolist(), len(grades)])
+
+
+def _hits(result: "SearchResult | DataFrame") -> Iterable[tuple[Any, Any, Any]]:
+    if isinstance(result, DataFrame):
+        return map(itemgetter("query_id", "document_id", "score"), frame_rows(result))
+    return map(itemgetter(0, 2, 3), result.ranking())
 
 
 def _with_trec_ids(values: Mapping[str, Mapping[str, float]]) -> ByQuery:

@@ -1,6 +1,7 @@
 """Opening input files: compression, encodings, limits, and errors that name the file."""
 
 import codecs
+import errno
 import io
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -56,6 +57,8 @@ def open_raw(path: File) -> Iterator[io.BufferedReader]:
     except UnicodeError as error:
         raise InputError(f"{path}: cannot be read as text ({error}). Name its encoding with --encoding.") from error
     except OSError as error:
+        if error.errno == errno.ENAMETOOLONG:
+            raise InputError(f"{str(path)[:40]!r}... is too long for a file's name. Put texts in a list.") from error
         raise InputError(f"{path}: {error.strerror or error}.") from error
 
 

@@ -1,6 +1,7 @@
 """`align_sentences`: from whatever a caller has to aligned sentences."""
 
 import os
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from crosspair.errors import InputError, check_share
 from crosspair.formats.records import ReadOptions
 from crosspair.formats.skips import Skips
 from crosspair.formats.table_output import one_line
-from crosspair.inputs import Documents, load_corpus
+from crosspair.inputs import DataFrame, Documents, load_corpus
 from crosspair.resources import Lexicons, Name, Resources
 from crosspair.sentences.engine import MIN_SCORE, align_paired_documents
 from crosspair.sentences.pairs import Pairs, load_id_pairs
@@ -40,8 +41,8 @@ def align_sentences(
 ) -> SentenceAlignment:
     """Align the sentences of two texts, or of the `pairs` of documents in two collections.
 
-    A string is a path. Without `pairs`, a list of strings is the lines of one text. With `presplit`, each line is
-    one sentence. Pairs that score below `min_score` are given as text without a partner.
+    A string is a path. Without `pairs`, a list or column of strings is the lines of one text. With `presplit`,
+    each line is one sentence. Pairs that score below `min_score` are given as text without a partner.
     """
     check_share("--min-score", min_score)
     workers = Workers(threads, progress)
@@ -71,10 +72,13 @@ def align_sentences(
 
 
 def _as_one_text(documents: Any, role: str, presplit: bool) -> Documents:
-    if not isinstance(documents, list | tuple) or not all(isinstance(line, str) for line in documents):
+    if isinstance(documents, str | os.PathLike | Corpus | DataFrame | Mapping):
         return documents
+    lines = ["" if line is None else line for line in documents]
+    if not all(isinstance(line, str) for line in lines):
+        return lines
     # A break inside a given sentence must not shift the numbers of those after it.
-    return {role: "".join((line.replace("\n", " ") if presplit else line) + "\n" for line in documents)}
+    return {role: "".join((line.replace("\n", " ") if presplit else line) + "\n" for line in lines)}
 
 
 def _only_documents(source: Corpus, target: Corpus) -> tuple[Ints, Ints]:

@@ -66,5 +66,5 @@ def weighted(features: Features, weights: dict[str, float]) -> Floats:
 
 @cache
 def _weights() -> dict[str, dict[str, float]]:
-    """Fitted by `scripts/fit_sentences.py`."""
+    """Fitted by `scripts/fit_sentence_boundaries.py`."""
     return json.loads(WEIGHTS_FILE.read_text("utf-8"))

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -133,7 +133,8 @@ class SentenceAlignment(Table[SentencePair]):
     def _numbers(self, which: int) -> list[tuple[int, ...]]:
         side, runs = self._texts[which], self._layout.runs[which]
         firsts = side.sentences.bounds[self._layout.documents]
-        numbers = list(map(tuple, map(range, (runs.starts - firsts).tolist(), (runs.stops - firsts).tolist())))
+        spelled_out = cache(lambda start, stop: tuple(range(start, stop)))  # documents repeat the same few runs
+        numbers = list(map(spelled_out, (runs.starts - firsts).tolist(), (runs.stops - firsts).tolist()))
         blank = ~side.filled
         for row in np.flatnonzero((runs.sums(blank) > 0) & (runs.stops - runs.starts > 1)).tolist():
             numbers[row] = tuple(number for number in numbers[row] if not blank[firsts[row] + number])
