@@ -14,8 +14,6 @@ from crosspair.retrieval import indexing
 from crosspair.search.compounds import split_compounds
 from crosspair.search.index import Index
 from crosspair.search.plot import method_weights
-from crosspair.search.translation import with_han_triples
-from crosspair.text.tokenise import tokenise
 
 DOCUMENTS = {
     "garden": "The garden has a wooden door. Roses grow beside the wall.",
@@ -124,7 +122,8 @@ def test_word_vectors_translate_and_a_changed_file_is_noticed(tmp_path, monkeypa
 @pytest.mark.parametrize("method", ["auto", "lm", "vsm", "ade"])
 def test_batches_threads_and_later_documents_change_nothing(tmp_path, monkeypatch, news, method):
     documents = {f"d{number}": text for number, text in enumerate(news("en")[:150])}
-    queries = [text[:60] for text in news("en")[:150:15] + news("de")[:150:15] * (method in ("auto", "lm"))]
+    foreign = news("de")[:150:15] + news("zh")[:150:30]
+    queries = [text[:60] for text in news("en")[:150:15] + foreign * (method in ("auto", "lm"))]
     options = {"method": method, "lang": "en", "dimensions": 20 if method == "ade" else None}
     whole = Index.build(documents, tmp_path / "whole", **options)
     monkeypatch.setattr(indexing, "SHARD_BYTES", 1000)
@@ -216,12 +215,6 @@ def test_compounds_split_at_known_parts():
     known = {"arbeit", "markt", "protein"}
     splits = split_compounds(["arbeitsmarkt", "eiweissprotein", "unbekannt"], lambda parts: [p in known for p in parts])
     assert splits == [["arbeit", "markt"], ["eiweiss", "protein"], []]
-
-
-def test_han_triples_stay_inside_their_runs():
-    tokens = with_han_triples(tokenise(["特斯拉车 北京", "大学", "", "联合国"]))
-    triples = [[tokens.words[n] for n in tokens.numbers.row(row) if len(tokens.words[n]) == 3] for row in range(4)]
-    assert triples == [["特斯拉", "斯拉车"], [], [], ["联合国"]]
 
 
 def test_the_encoder_settles_only_doubtful_queries(index):

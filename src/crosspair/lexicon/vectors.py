@@ -48,6 +48,10 @@ class WordVectors:
         )
         return unit_rows(_mixed(weights, self._table.rows)), lengths
 
+    def holds(self, piece: str) -> bool:
+        """Whether the table has a row for this normalised word."""
+        return piece in self._numbers
+
     def embed_vocabulary(self, words: Sequence[str]) -> tuple[Ints, Floats, Ints]:
         """The places of the words that can be translated, their unit rows about their own centre, and their pieces."""
         rows, pieces = self.embed_with_pieces(words)

@@ -57,6 +57,10 @@ class SavedIndex:
         parts = (self.folder.parts[f"postings {number}"] for number in range(len(self.shards)))
         return [InvertedIndex.of(sparse_in(part, "rows"), sparse_in(part, "postings")) for part in parts]
 
+    def commonest(self, count: int) -> Ints:
+        """The numbers of the commonest words, the commonest first."""
+        return np.argsort(-self.word_counts, kind="stable")[:count].astype(np.int32)
+
     def rarity(self, frequencies: Ints | Floats) -> Floats:
         """BM25's idf for terms that are in this many documents."""
         return rarity(frequencies, len(self))

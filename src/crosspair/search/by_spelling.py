@@ -24,12 +24,12 @@ _LETTERS = 27  # and the edge of a word
 _TRIGRAMS = _LETTERS**3
 _PLACE_VALUES = np.array([_LETTERS**2, _LETTERS, 1], np.int32)
 _CONSONANTS = str.maketrans("lpgjd", "rbkkt", "aeiouvh")
-HAN = re.compile("[\u3400-\u9fff]")
-_SCRIPTS = re.compile("[\x00-\u036f\u1e00-\u1eff]"), re.compile("[\u0590-\u08ff]"), HAN  # Latin, and without vowels
+_HAN = re.compile("[\u3400-\u9fff]")
+_SCRIPTS = re.compile("[\x00-\u036f\u1e00-\u1eff]"), re.compile("[\u0590-\u08ff]"), _HAN  # Latin, and without vowels
 
 
 def spelling_arrays(index: SavedIndex) -> Arrays:
-    numbers = np.argsort(-index.word_counts, kind="stable")[:MOST_WORDS].astype(np.int32)
+    numbers = index.commonest(MOST_WORDS)
     sounds = _sounds(index.words.take(numbers))
     numbers, sounds = numbers[[bool(sound) for sound in sounds]], list(filter(None, sounds))
     inverted = InvertedIndex(_trigrams(sounds))
@@ -68,8 +68,8 @@ def spelling_features(words: tuple[Sequence[str], Sequence[str]], pairs: tuple[I
 
 
 def _sounds(words: Sequence[str]) -> list[str]:
-    """Several Han characters may spell a foreign name by their sounds."""
-    spelled = [anyascii(word).lower() if len(word) > 1 and HAN.match(word) else word for word in words]
+    """In the documents, two Han characters may spell a name by their sounds."""
+    spelled = [anyascii(word).lower() if len(word) > 1 and _HAN.match(word) else word for word in words]
     return [sound if len(sound) > 2 and sound.isalpha() else "" for sound in sounds_of(spelled)]
 
 

@@ -1,4 +1,4 @@
-"""The default ranking: BM25 over translated terms, refined by sentences and by likeness to the best hit."""
+"""The default ranking: BM25, or a likelihood for translated queries, refined by sentences and by the best hit."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,11 +9,13 @@ from crosspair.retrieval.saved_index import SavedIndex
 from crosspair.retrieval.terms import term_counts
 from crosspair.retrieval.top_k import Common, Hits, best_first
 from crosspair.retrieval.weighting import inverse_roots, squared_lengths
+from crosspair.search.likelihood import Senses, rescore
 from crosspair.search.translation import Query
 from crosspair.text.split import Sentences
 from crosspair.workers import Workers, slices
 
 SPARE_HITS = 4
+TRANSLATED_POOL = 50  # the documents whose likelihood is worked out
 COMMON_TERMS = 256
 # The postings that pick a query's documents in one shard. A translated query has about ten times the terms.
 LEAST_BUDGET, BUDGET_PER_DOCUMENT, BUDGET_PER_HIT, TRANSLATED_BUDGET = 1000, 0.015, 100, 12
@@ -38,15 +40,21 @@ def ranking_arrays(index: SavedIndex, shard: int) -> Arrays:
 
 def term_weights(query: Query, index: SavedIndex) -> csr_array:
     """A queries × terms matrix, whose product with a document's saturated frequencies is its score."""
-    senses = query.senses
+    # The evidence in an unlikely translation shrinks more slowly than its probability.
+    weights = _like(query.senses, np.sqrt(query.senses.data) * _rarities(query.senses, index))
+    return csr_array(query.weights @ weights).sorted_indices()
+
+
+def _rarities(senses: csr_array, index: SavedIndex) -> Floats:
     frequencies = index.document_frequencies[senses.indices]
     owners = np.repeat(np.arange(senses.shape[0]), np.diff(senses.indptr))
     # A word is about as common as its translations, so a common word's rare translation says less than it seems to.
     expected = np.bincount(owners, senses.data * frequencies)[owners] / np.bincount(owners, senses.data)[owners]
-    rarity = (index.rarity(frequencies) + index.rarity(np.maximum(frequencies, expected))) / 2
-    # The evidence in an unlikely translation shrinks more slowly than its probability.
-    weights = csr_array((np.sqrt(senses.data) * rarity, senses.indices, senses.indptr), senses.shape)
-    return csr_array(query.weights @ weights).sorted_indices()
+    return (index.rarity(frequencies) + index.rarity(np.maximum(frequencies, expected))) / 2
+
+
+def _like(matrix: csr_array, values: Floats) -> csr_array:
+    return csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
 class Ranker:
@@ -57,34 +65,45 @@ class Ranker:
         self._squared_rarity = np.square(index.rarity(index.document_frequencies))
         self._shards = list(zip(index.firsts[:-1].tolist(), index.inverted, strict=True))
 
-    def rank(self, queries: csr_array, translated: Flags, top: int, workers: Workers) -> Hits:
+    def rank(self, query: Query, weights: csr_array, top: int, workers: Workers) -> Hits:
+        """`weights` are the query's `term_weights`."""
         size = max(_BLOCK_HITS // (top + SPARE_HITS), 1)
-        groups = (np.flatnonzero(~translated), 1), (np.flatnonzero(translated), TRANSLATED_BUDGET)
-        blocks = [(rows[part], factor) for rows, factor in groups if len(rows) for part in slices(len(rows), size)]
+        groups = np.flatnonzero(~query.foreign), np.flatnonzero(query.foreign)
+        blocks = [rows[part] for rows in groups if len(rows) for part in slices(len(rows), size)]
+        if query.foreign.any():
+            odds = _like(query.senses, query.senses.data * np.exp(_rarities(query.senses, self._index)))
 
-        def block(item: tuple[Ints, int]) -> Hits:
-            documents, scores = self._rank(Sparse.of(queries[item[0]]), top, item[1])
+        def block(rows: Ints) -> Hits:
+            senses = Senses.of(query.weights[rows], odds) if query.foreign[rows[0]] else None
+            documents, scores = self._pulled(*self._pool(Sparse.of(weights[rows]), senses, top + SPARE_HITS))
             scores[:, top:] = 0
             found = scores > 0
-            return Hits(np.repeat(item[0], found.sum(1)), documents[found], scores[found])
+            return Hits(np.repeat(rows, found.sum(1)), documents[found], scores[found])
 
         hits = Hits.join(workers.map(block, blocks, "Searching"))
         return hits.take(np.argsort(hits.queries, kind="stable"))
 
-    def _rank(self, queries: Sparse, top: int, factor: int) -> tuple[Ints, Floats]:
-        k = top + SPARE_HITS
+    def _pool(self, queries: Sparse, senses: Senses | None, k: int) -> tuple[Ints, Floats]:
+        """The `k` best documents of each query. Only translated ones have senses."""
+        depth, factor = (k, 1) if senses is None else (max(k, TRANSLATED_POOL), TRANSLATED_BUDGET)
         pools = []
         for (first, shard), part in zip(self._shards, self._parts, strict=True):
             budget = max(LEAST_BUDGET, int(BUDGET_PER_DOCUMENT * shard.document_count)) + BUDGET_PER_HIT * k
-            documents, scores = shard.pool(queries, k, factor * budget, common=Common(part["rows"], part["weights"]))
+            common = Common(part["rows"], part["weights"])
+            documents, scores = shard.pool(queries, depth, factor * budget, common=common)
             pools.append((documents + first, scores))
-        documents, scores = best_first(*(np.hstack(arrays) for arrays in zip(*pools, strict=True)))
-        documents, scores = np.ascontiguousarray(documents[:, :k]), np.ascontiguousarray(scores[:, :k])
-        weights = np.zeros(len(self._squared_rarity), np.float32)
-        for (first, _), text, part in zip(self._shards, self._index.shards, self._parts, strict=True):
-            terms = Ragged(part["terms_bounds"], part["terms"])
-            _add_best_sentences(queries, text["sentences_bounds"], terms, first, weights, documents, scores)
-        # Documents that are like the best hit move part of the way towards its score, and so never pass it.
+        documents, scores = _best(*(np.hstack(arrays) for arrays in zip(*pools, strict=True)), k=depth)
+        term_count = len(self._squared_rarity)
+        for (first, shard), text, part in zip(self._shards, self._index.shards, self._parts, strict=True):
+            sentences = text["sentences_bounds"], Ragged(part["terms_bounds"], part["terms"])
+            if senses is None:
+                _add_best_sentences(queries, *sentences, first, np.zeros(term_count, np.float32), documents, scores)
+            else:
+                rescore(senses, shard.rows, *sentences, term_count, first, documents, scores)
+        return (documents, scores) if senses is None else _best(documents, scores, k=k)
+
+    def _pulled(self, documents: Ints, scores: Floats) -> tuple[Ints, Floats]:
+        """Documents that are like the best hit move part of the way towards its score, and so never pass it."""
         places = np.arange(len(scores)), scores.argmax(1)
         likeness = self._likeness(documents[places], documents, scores > 0)
         return best_first(documents, scores + np.minimum(likeness, MOST_PULL) * (scores[places][:, None] - scores))
@@ -93,11 +112,9 @@ class Ranker:
         """The tf-idf cosine of each row's leader with the row's documents."""
         asked = self._rows(leaders)
         asked.weights[:] *= self._squared_rarity[asked.columns]
-        products = np.zeros(documents.shape, np.float32)
+        products = wanted.astype(np.float32)
         for first, shard in self._shards:
-            here = (wanted & (documents >= first) & (documents < first + shard.document_count)).astype(np.float32)
-            shard.rescore(asked, documents - first, here)
-            products += here
+            shard.rescore(asked, documents, products, first)
         return products * self._scales[documents] * self._scales[leaders][:, None]
 
     def _rows(self, documents: Ints) -> Sparse:
@@ -113,6 +130,11 @@ class Ranker:
             places = spans(rows.bounds[here], lengths[here]) if len(found) > 1 else slice(None)
             rows.columns[places], rows.weights[places] = saved.columns[entries], saved.weights[entries]
         return rows
+
+
+def _best(documents: Ints, scores: Floats, *, k: int) -> tuple[Ints, Floats]:
+    documents, scores = best_first(documents, scores)
+    return np.ascontiguousarray(documents[:, :k]), np.ascontiguousarray(scores[:, :k])
 
 
 @kernel

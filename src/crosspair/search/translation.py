@@ -5,30 +5,34 @@ Each query is treated by itself, so it finds the same documents alone as in a ba
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array, hstack, vstack
 
 from crosspair.arrays import Arrays, Flags, Floats, Ints, Ragged
-from crosspair.lexicon.stems import stem
 from crosspair.retrieval.function_words import FUNCTION_WORDS, IN_ANY_LANGUAGE
 from crosspair.retrieval.saved_index import SavedIndex
-from crosspair.retrieval.terms import term_counts, terms_of
+from crosspair.retrieval.terms import term_counts
 from crosspair.retrieval.top_k import Hits
 from crosspair.retrieval.weighting import scaled_rows
 from crosspair.search.by_lexicon import listed
-from crosspair.search.by_spelling import HAN
 from crosspair.search.by_vectors import Neighbours
 from crosspair.search.compounds import split_compounds
-from crosspair.search.guessing import guess
+from crosspair.search.guessing import Guesser, guess, likeliest
+from crosspair.search.han_words import HanWords
+from crosspair.search.spelled_words import SpelledWords, own_terms
+from crosspair.search.unspaced import are_unspaced, is_han, words_in
 from crosspair.text.strings import Strings
 from crosspair.text.tokenise import Tokens, number_words
 
 MIN_PROBABILITY = 0.01
+SAME_TERM = 0.3  # at least, for a word that the documents hold as it is
 SURENESS_OF_GUESSES = 0.7  # a word that looks like a part of itself is not yet understood
 FUNCTION_WORD_WEIGHT = 0.15
 PART_WEIGHT = 0.7
+OVERLAPPING_WEIGHT = 0.3  # in scripts without spaces, where several tokens cover each character
 LISTED = 0.5  # the probability of its translations at which a word is left whole
 UNKNOWN_WORD_ODDS, KNOWN_WORD_ODDS, FUNCTION_WORD_ODDS = 4.0, 0.4, 4.0  # that its query is in another language
 
@@ -46,20 +50,27 @@ def _sums(rows: Ragged, values: Floats | Ints) -> Floats:
     return np.bincount(rows.owners(), values[rows.values], rows.rows).astype(np.float64)
 
 
-def with_han_triples(tokens: Tokens) -> Tokens:
-    """Adds each run of three Han characters, which may spell a name. The new tokens have no offsets."""
-    if not HAN.search("".join(tokens.words)):
-        return tokens
-    is_pair = np.array([len(word) == 2 and HAN.match(word) is not None for word in tokens.words])
-    values, owners = tokens.numbers.values, tokens.numbers.owners()
-    pairs = np.flatnonzero(is_pair[values])
-    joined = np.flatnonzero((np.diff(tokens.starts[pairs]) == 1) & (np.diff(owners[pairs]) == 0))
-    words = np.array(tokens.words, object)
-    seconds = np.array([word[-1] for word in tokens.words], object)[values[pairs[joined + 1]]]
-    vocabulary = {word: number for number, word in enumerate(tokens.words)}
-    values = np.insert(values, pairs[joined], number_words(words[values[pairs[joined]]] + seconds, vocabulary))
-    bounds = tokens.numbers.bounds + np.searchsorted(pairs[joined], tokens.numbers.bounds)
-    return tokens._replace(words=list(vocabulary), numbers=Ragged(bounds, values))
+def _importance(words: Sequence[str]) -> Floats:
+    return np.where(list(map(IN_ANY_LANGUAGE.__contains__, words)), FUNCTION_WORD_WEIGHT, 1)
+
+
+def _counted(rows: Ragged, factors: Floats) -> csr_array:
+    """A queries × senses matrix, in which each use of a sense adds its factor."""
+    weights = term_counts(rows, np.arange(len(factors)), len(factors))
+    weights.data *= factors[weights.indices]
+    return weights
+
+
+def _guessed(words: Sequence[str], wanted: Flags, guesser: Guesser) -> Hits:
+    chosen = np.flatnonzero(wanted)
+    hits = guess([words[at] for at in chosen.tolist()], guesser)
+    return hits._replace(queries=chosen[hits.queries])
+
+
+def _pruned(meanings: csr_array) -> csr_array:
+    meanings.data = np.minimum(meanings.data, 1) * (meanings.data >= MIN_PROBABILITY)
+    meanings.eliminate_zeros()
+    return meanings
 
 
 @dataclass(frozen=True)
@@ -71,9 +82,8 @@ class Translator:
 
     def translate(self, tokens: Tokens, foreign: bool | None = None) -> Query:
         """A query in the documents' language keeps the words that they hold. `foreign` is judged where it is None."""
-        tokens = with_han_triples(tokens)
         words, rows = tokens.words, tokens.numbers
-        own = self.own_terms(words)
+        own = own_terms(words, self.index)
         is_function = np.array(list(map(self._function_words.__contains__, words)))
         verdicts = self._foreign(tokens, own, is_function) if foreign is None else np.full(rows.rows, foreign)
         # In the documents' language, words that they lack are guessed at only where little else is there to go on.
@@ -83,29 +93,31 @@ class Translator:
         places = np.zeros(len(words), np.int32)
         places[chosen] = len(words) + np.arange(len(chosen))
         numbers = Ragged(rows.bounds, np.where(translated, places[rows.values], rows.values))
-        weights = term_counts(numbers, np.arange(len(words) + len(chosen)), len(words) + len(chosen))
         foreign_words = [words[number] for number in chosen]
-        stopped = np.append(is_function, list(map(IN_ANY_LANGUAGE.__contains__, foreign_words)))
-        weights.data *= np.where(stopped, FUNCTION_WORD_WEIGHT, 1)[weights.indices]
+        overlapping = are_unspaced(words)
+        factors = _importance(foreign_words) * np.where(overlapping[chosen], OVERLAPPING_WEIGHT, 1)
+        weights = _counted(numbers, np.append(np.where(is_function, FUNCTION_WORD_WEIGHT, 1), factors))
         senses = self._matrix(Hits(np.arange(len(words)), own, np.ones(len(words))).take(own >= 0), len(words))
         if not len(chosen):
             return Query(weights, senses, verdicts)
         pieces, meanings = self._with_parts(foreign_words, len(words))
-        return Query(weights @ pieces, csr_array(vstack([senses, meanings])), verdicts)
+        weights, senses = weights @ pieces, csr_array(vstack([senses, meanings]))
+        if (unspaced := translated & overlapping[rows.values]).any():
+            counts, meanings = self._unspaced(tokens, unspaced)
+            weights, senses = csr_array(hstack([weights, counts])), csr_array(vstack([senses, meanings]))
+        return Query(weights, senses, verdicts)
+
+    @cached_property
+    def spelled_words(self) -> SpelledWords:
+        return SpelledWords(self.index, self.spelling, self.neighbours and self.neighbours())
+
+    @cached_property
+    def han_words(self) -> HanWords:
+        return HanWords(self.index, self.neighbours and self.neighbours())
 
     @property
     def _function_words(self) -> frozenset[str]:
         return FUNCTION_WORDS.get(self.index.language, frozenset())
-
-    def own_terms(self, words: Sequence[str]) -> Ints:
-        """Each word's term as a word of the documents' language, or -1."""
-        numbers = self.index.words.find(words)
-        terms = self.index.term_of_word[numbers]
-        unseen = np.flatnonzero(numbers < 0)
-        terms[unseen] = self.index.terms.find(
-            terms_of([words[at] for at in unseen.tolist()], self.index.language, stem)
-        )
-        return terms
 
     def _foreign(self, tokens: Tokens, own: Ints, is_function: Flags) -> Flags:
         """Words that the documents lack, or hold less often than their translations, point to another language."""
@@ -137,17 +149,26 @@ class Translator:
 
     def _meanings(self, words: Sequence[str]) -> tuple[csr_array, Floats]:
         """A row of terms for each word, and how sure it is that the word was understood whole."""
-        own = self.own_terms(words)
-        guesses = guess(words, own, self.index, self.spelling, self.neighbours and self.neighbours())
-        meanings = self._matrix(guesses, len(words))
+        own = own_terms(words, self.index)
+        is_code = np.array([any(map(str.isdigit, word)) for word in words])  # every character of which matters
+        same = Hits(np.arange(len(words)), own, np.where(is_code, 1, SAME_TERM)).take(own >= 0)
+        guesses = _guessed(words, ~is_code & ~are_unspaced(words), self.spelled_words)
+        meanings = self._matrix(likeliest(Hits.join([same, guesses])), len(words))
         sureness = meanings.max(1).toarray() * SURENESS_OF_GUESSES
         if self.lexicon is not None:
             entries, mass = listed(words, self.lexicon, self.index)
             meanings = scaled_rows(meanings, 1 - np.minimum(mass, 1)) + self._matrix(entries, len(words))
             sureness = np.maximum(sureness, mass * (Strings("words", self.lexicon).find(words) >= 0))
-        meanings.data = np.minimum(meanings.data, 1) * (meanings.data >= MIN_PROBABILITY)
-        meanings.eliminate_zeros()
-        return meanings, sureness
+        return _pruned(meanings), sureness
+
+    def _unspaced(self, tokens: Tokens, wanted: Flags) -> tuple[csr_array, csr_array]:
+        """Weights and senses for the words of scripts without spaces. Their tokens serve only to look things up."""
+        words, rows = words_in(tokens, wanted, self.neighbours().vectors.holds if self.neighbours else lambda _: False)
+        in_han = np.array(list(map(is_han, words)), bool)
+        guesses = [_guessed(words, ~in_han, self.spelled_words)]
+        if in_han.any():
+            guesses.append(_guessed(words, in_han, self.han_words))
+        return _counted(rows, _importance(words)), _pruned(self._matrix(Hits.join(guesses), len(words)))
 
     def _are_known(self, words: Sequence[str]) -> Flags:
         known = self.index.words.find(words) >= 0

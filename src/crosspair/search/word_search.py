@@ -111,7 +111,7 @@ class WordSearch:
         if index.folder.settings["method"] == "lm":
             hits = rank_by_likelihood(query, index, depth, workers)
         else:
-            hits = self._ranker.rank(weights, query.foreign, depth, workers)
+            hits = self._ranker.rank(query, weights, depth, workers)
         if not self.has_resources and query.foreign.mean() > 0.5 and len(hits.queries):
             logger.info(
                 "The documents lack many of the words asked for, so those were matched by spelling. "

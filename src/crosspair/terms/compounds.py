@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from crosspair.lexicon.compounds import cuts
-from crosspair.terms.languages import function_words, general_rates
+from crosspair.lexicon.rates import general_rates
+from crosspair.terms.languages import function_words
 
 COMPOUNDING = frozenset(["af", "da", "de", "et", "fi", "hu", "is", "lb", "nb", "nl", "nn", "no", "sv"])
 _SHORTEST_PART = 3

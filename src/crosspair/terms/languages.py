@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crosspair.arrays import Flags, Floats
+from crosspair.lexicon.rates import general_rates
 from crosspair.text.characters import HAN, kind_of
 from crosspair.text.normalise import normalise
 
@@ -20,7 +21,6 @@ _FUNCTION_RATE = 1e-3
 _CONNECTOR_RATE = 8e-3
 _SHORTEST_BASE = 3
 _COMMON_ENDINGS = "(?<=.)[aeiouysаеиоуыя]+$"
-_FREQUENCY_CODES = {"no": "nb", "nn": "nb", "hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil"}
 _LEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}
 
 
@@ -35,17 +35,6 @@ class FunctionWords(NamedTuple):
             word for word, rate in rates.items() if rate >= (_CONNECTOR_RATE if _is_han(word) else least_rate)
         )
         return FunctionWords(every, every, frozenset(word for word in every if rates[word] >= _CONNECTOR_RATE))
-
-
-@cache
-def general_rates(language: str) -> Mapping[str, float]:
-    """Each common word's share of general text. Empty for a language without a list."""
-    import wordfreq
-
-    code = _FREQUENCY_CODES.get(language, language)
-    if code not in wordfreq.available_languages("small"):
-        return {}
-    return {normalise(word): rate for word, rate in reversed(wordfreq.get_frequency_dict(code, "small").items())}
 
 
 def rates_of(words: Sequence[str], language: str) -> Floats:
