@@ -2,14 +2,27 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 from numba import njit
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 logger = logging.getLogger(__name__)
+
+
+class _Cache(FunctionCache):
+    """Numba's own cache first loads everything that compiling needs, which is half the time of a small job."""
+
+    def load_overload(self, sig: object, target_context: object) -> object:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+        return None
 
 
 def kernel(function: Function) -> Function:
@@ -17,10 +30,10 @@ def kernel(function: Function) -> Function:
 
     Numba notices edits to a kernel's own file only, so a kernel calls no kernel of another file.
     """
-    try:
-        return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
-    except RuntimeError:  # neither the install nor the user's cache folder is writable
-        return cast(Function, njit(nogil=True, error_model="numpy")(function))
+    compiled = njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # neither the install nor the user's cache folder is writable
+        compiled._cache = _Cache(function)
+    return cast(Function, compiled)
 
 
 class _CompilationNotice(event.Listener):
