@@ -6,7 +6,7 @@ import socket
 import pytest
 
 import crosspair
-from crosspair import CrosspairError, cluster, parcels, spill
+from crosspair import CrosspairError, spill
 from crosspair.formats import folder_shards
 from crosspair.retrieval import sharded
 
@@ -22,7 +22,7 @@ def dask():
 
 @pytest.fixture(autouse=True)
 def as_if_large(monkeypatch):
-    monkeypatch.setattr(parcels, "SHARED_BYTES", 2000)
+    monkeypatch.setattr("crosspair.cluster.parcels.SHARED_BYTES", 2000)
     monkeypatch.setattr(spill, "MEMORY_BYTES", 2000)
     monkeypatch.setattr(folder_shards, "SHARD_BYTES", 1)
     monkeypatch.setattr(sharded, "SHARD_DOCUMENTS", 300)
@@ -90,7 +90,7 @@ def test_another_version_is_named(dask, folders, monkeypatch):
 
 
 def test_a_scheduler_that_does_not_answer_is_named(folders, monkeypatch):
-    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 1)
+    monkeypatch.setattr("crosspair.cluster.connection._CONNECT_SECONDS", 1)
     with socket.socket() as unused, pytest.raises(CrosspairError, match="No Dask scheduler answers"):
         unused.bind(("127.0.0.1", 0))
         crosspair.align_documents(*folders, scheduler=f"tcp://127.0.0.1:{unused.getsockname()[1]}")

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 from numba import njit
 from numba.core import event
 from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -21,7 +21,7 @@ class _Cache(FunctionCache):
     def load_overload(self, sig: object, target_context: object) -> object:
         rtsys.initialize(target_context)
         with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+            return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
         return None
 
 
@@ -30,9 +30,9 @@ def kernel(function: Function) -> Function:
 
     Numba notices edits to a kernel's own file only, so a kernel calls no kernel of another file.
     """
-    compiled = njit(nogil=True, error_model="numpy")(function)
+    compiled: Any = njit(nogil=True, error_model="numpy")(function)
     with suppress(RuntimeError):  # neither the install nor the user's cache folder is writable
-        compiled._cache = _Cache(function)
+        compiled._cache = _Cache(function)  # type: ignore[no-untyped-call]
     return cast(Function, compiled)
 
 

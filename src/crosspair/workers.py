@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
+from crosspair.blas import one_blas_thread
 from crosspair.errors import check_count
 
 Item = TypeVar("Item")
@@ -44,9 +45,10 @@ class Workers:
     def _reported(self, results: Iterator[Result], items: object, stage: str) -> Iterator[Result]:
         total, done = len(items) if isinstance(items, Sized) else None, 0
         self.report(stage, done, total)
-        for done, result in enumerate(results, 1):
-            self.report(stage, done, total)
-            yield result
+        with one_blas_thread():
+            for done, result in enumerate(results, 1):
+                self.report(stage, done, total)
+                yield result
         self.report(stage, done, done)
 
     def _threaded(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -120,6 +120,13 @@ def test_unrelated_collections_give_next_to_nothing_and_say_so(document_set, cap
     assert "look unrelated" in caplog.text
 
 
+def test_the_shortcuts_for_a_crowd_of_targets_cost_no_accuracy(document_set, monkeypatch):
+    source, target, gold = document_set("lohelp-sl")
+    errors = len(ids(align_documents(source, target)) ^ gold)
+    monkeypatch.setattr("crosspair.documents.engine._CROWD", 0)
+    assert len(ids(align_documents(source, target)) ^ gold) <= errors + len(gold) // 500
+
+
 def test_the_thread_count_changes_nothing(document_set):
     source, target, _ = document_set("lohelp-zh")
     assert align_documents(source, target, threads=1).rows == align_documents(source, target, threads=3).rows

@@ -65,6 +65,8 @@ def test_small_blocks_on_disk_give_the_same_corpus(monkeypatch):
     monkeypatch.setattr(spill, "MEMORY_BYTES", 64)
     cut = Corpus.from_texts(texts)
     assert len(cut.parts(corpus_module.BLOCK_CHARACTERS)) > 10
+    assert cut.word_counts.tolist() == np.bincount(whole.tokens.values).tolist()
+    assert whole.words == tokenise(texts).words
     assert (cut.words, list(cut.texts)) == (whole.words, texts)
     for name in ("tokens", "starts", "ends", "opens_line"):
         np.testing.assert_equal(getattr(cut, name), getattr(whole, name))

@@ -1,6 +1,8 @@
 """The `crosspair` command."""
 
 import gc
+import os
+import signal
 import sys
 from typing import Annotated
 
@@ -56,6 +58,9 @@ def main() -> None:
     gc.set_threshold(200_000)
     # A thread that returns from a kernel would wait 5 ms for the interpreter, longer than most kernels run.
     sys.setswitchinterval(0.0005)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # jobs use none of its threads, so it need not start them
+    # A batch system stops a job this way, and temporary files with the user's text must still go.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         run_app()
     finally:

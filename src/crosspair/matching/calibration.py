@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from crosspair.arrays import Floats, Ints
+from crosspair.blas import one_blas_thread
 from crosspair.matching.one_to_one import contested_odds
 from crosspair.workers import slices
 
@@ -35,6 +36,7 @@ class Prior:
         stored = json.loads(path.read_text("utf-8"))
         return Prior(stored["features"], layers_of(stored["layers"]), stored["overlap_weight"])
 
+    @one_blas_thread()
     def log_odds(self, features: Features) -> Floats:
         columns = [features[name] for name in self.features]
         steps = slices(len(columns[0]), _ROWS_PER_STEP)

@@ -114,8 +114,6 @@ def nearest_documents(
 
     `spaces` are those of the queries and the documents. `ranges` limits each query to the documents `start:stop`.
     """
-    from threadpoolctl import threadpool_limits
-
     limits = np.tile([0, documents.shape[0]], (queries.shape[0], 1)) if ranges is None else ranges
     order = np.argsort(limits[:, 0], kind="stable")
 
@@ -131,8 +129,7 @@ def nearest_documents(
         return Hits(chosen[rows], columns + start, np.minimum(scores, 1))
 
     size = int(np.clip(_BLOCK_SCORES // max(documents.shape), 1, _BLOCK_QUERIES))
-    with threadpool_limits(1):
-        found = Hits.join(workers.map(block, slices(len(order), size), "Searching"))
+    found = Hits.join(workers.map(block, slices(len(order), size), "Searching"))
     return found.take(np.argsort(found.queries, kind="stable"))
 
 

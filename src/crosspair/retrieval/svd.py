@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from crosspair.arrays import Floats
+from crosspair.blas import one_blas_thread
 from crosspair.workers import Workers, slices
 
 EXACT_SIZE = 2000  # rows or columns, whichever are fewer
@@ -27,13 +28,11 @@ def leading_svd(matrix: csr_array, count: int, workers: Workers) -> Svd:
     All the work happens along the shorter side. Blocks have fixed sizes and BLAS one thread, so that the thread count
     cannot change a sum.
     """
-    from threadpoolctl import threadpool_limits
-
     turned = matrix.shape[0] > matrix.shape[1]
     wide = csr_array(matrix.T if turned else matrix, dtype=np.float64)
     tall = csr_array(wide.T)
     size, width = wide.shape[0], int(count * (1 + _SPARE_SHARE)) + _SPARE_VECTORS
-    with threadpool_limits(1):
+    with one_blas_thread():
         if size <= max(EXACT_SIZE, 2 * width):
             squares, vectors = _eigenpairs((wide @ tall).toarray(), count)
         else:

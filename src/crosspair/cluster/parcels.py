@@ -13,12 +13,15 @@ from threading import Lock
 from typing import Any
 
 import numpy as np
+from cloudpickle import Pickler
 from numpy.typing import NDArray
 
 from crosspair.spill import mapped, place_of, writing_temporary
 from crosspair.workers import Workers
 
 SHARED_BYTES = 1 << 20
+
+_borrowed: weakref.WeakValueDictionary[Path, NDArray[np.uint8]] = weakref.WeakValueDictionary()
 
 
 class Sender:
@@ -34,18 +37,18 @@ class Sender:
 
         def refer(array: NDArray[Any]) -> object:
             held.append(array)
-            return _opened, (*self._place(array), array.dtype, array.shape, False)
+            return _lent, (*self._place(array), array.dtype, array.shape)
 
-        return _packed(value, refer, SHARED_BYTES), held
+        return _Packer(refer, SHARED_BYTES).pack(value), held
 
     def answering(self) -> Callable[[object], bytes]:
         """What a worker packs its results with."""
         folder, least = self._folder, SHARED_BYTES
 
         def refer(array: NDArray[Any]) -> object:
-            return _opened, (_written(array, folder), 0, array.dtype, array.shape, True)
+            return _given, (_written(array, folder), array.dtype, array.shape)
 
-        return lambda result: _packed(result, refer, least)
+        return lambda result: _Packer(refer, least).pack(result)
 
     def _place(self, array: NDArray[Any]) -> tuple[Path, int]:
         if (place := place_of(array)) and place[0].parent == self._folder:
@@ -65,18 +68,21 @@ def unpacked(parcel: bytes) -> Any:
     return pickle.loads(parcel)
 
 
-def _packed(value: object, refer: Callable[[NDArray[Any]], object], least: int) -> bytes:
-    from cloudpickle import Pickler
+class _Packer(Pickler):  # type: ignore[misc]
+    """`refer` says how the receiver gets an array of at least `least` bytes."""
 
-    class Packer(Pickler):  # type: ignore[misc]
-        def reducer_override(self, part: object) -> object:
-            if isinstance(part, np.ndarray) and part.nbytes >= least and not part.dtype.hasobject:
-                return refer(part)
-            return (Workers, (1,)) if isinstance(part, Workers) else super().reducer_override(part)
+    def __init__(self, refer: Callable[[NDArray[Any]], object], least: int) -> None:
+        self._stream, self._refer, self._least = io.BytesIO(), refer, least
+        super().__init__(self._stream)
 
-    stream = io.BytesIO()
-    Packer(stream).dump(value)
-    return stream.getvalue()
+    def pack(self, value: object) -> bytes:
+        self.dump(value)
+        return self._stream.getvalue()
+
+    def reducer_override(self, part: object) -> object:
+        if isinstance(part, np.ndarray) and part.nbytes >= self._least and not part.dtype.hasobject:
+            return self._refer(part)
+        return (Workers, (1,)) if isinstance(part, Workers) else super().reducer_override(part)
 
 
 def _written(array: NDArray[Any], folder: Path) -> Path:
@@ -86,5 +92,12 @@ def _written(array: NDArray[Any], folder: Path) -> Path:
     return file
 
 
-def _opened(file: Path, offset: int, dtype: np.dtype[Any], shape: tuple[int, ...], owned: bool) -> NDArray[Any]:
-    return np.ndarray(shape, dtype, mapped(file, owned=owned), offset)
+def _lent(file: Path, offset: int, dtype: np.dtype[Any], shape: tuple[int, ...]) -> NDArray[Any]:
+    """A worker maps a file once, however many stages read it."""
+    if (content := _borrowed.get(file)) is None:
+        content = _borrowed[file] = mapped(file, owned=False)
+    return np.ndarray(shape, dtype, content, offset)
+
+
+def _given(file: Path, dtype: np.dtype[Any], shape: tuple[int, ...]) -> NDArray[Any]:
+    return np.ndarray(shape, dtype, mapped(file, owned=True))
