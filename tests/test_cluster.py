@@ -12,11 +12,12 @@ from crosspair.retrieval import sharded
 
 distributed = pytest.importorskip("distributed", reason="the 'cluster' extra is absent")
 
+OPTIONS = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "memory_limit": 0, "silence_logs": 50}
+
 
 @pytest.fixture(scope="module")
 def dask():
-    options = {"host": "127.0.0.1", "dashboard_address": None, "memory_limit": 0, "silence_logs": 50}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as started:
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **OPTIONS) as started:
         yield started
 
 
@@ -81,6 +82,20 @@ def test_a_killed_worker_changes_nothing(dask, folders):
     spread = crosspair.align_documents(*folders, scheduler=dask.scheduler_address, progress=kill_one)
     assert killed
     assert spread.rows == crosspair.align_documents(*folders).rows
+
+
+def test_a_lost_scheduler_is_named_and_leaves_no_text_behind(folders, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr("crosspair.cluster.connection._CONNECT_SECONDS", 2)
+    with distributed.LocalCluster(n_workers=1, **OPTIONS) as doomed:
+
+        def stop(stage, done, total):
+            if stage == "Indexing" and not done:
+                doomed.close()
+
+        with pytest.raises(CrosspairError, match="scheduler was lost"):
+            crosspair.align_documents(*folders, scheduler=doomed.scheduler_address, progress=stop)
+    assert not list(tmp_path.glob("crosspair-*"))
 
 
 def test_another_version_is_named(dask, folders, monkeypatch):

@@ -53,14 +53,19 @@ def run_app() -> None:
         sys.exit(2 if isinstance(error, OptionError) else 1)
 
 
+def _stop(number: int, _frame: object) -> None:
+    """A batch system stops a job this way, often twice over, and temporary files with the user's text must still go."""
+    signal.signal(number, signal.SIG_IGN)
+    sys.exit(128 + number)
+
+
 def main() -> None:
     # Jobs make many objects and hardly any cycles, so the default collector spends a tenth of a run finding nothing.
     gc.set_threshold(200_000)
     # A thread that returns from a kernel would wait 5 ms for the interpreter, longer than most kernels run.
     sys.setswitchinterval(0.0005)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # jobs use none of its threads, so it need not start them
-    # A batch system stops a job this way, and temporary files with the user's text must still go.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, _stop)
     try:
         run_app()
     finally:

@@ -2,15 +2,18 @@
 
 import logging
 import platform
+import shutil
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from typing import Any
 
 import dask
 from distributed import Client
+from distributed.comm import CommClosedError
 
 from crosspair.cluster.tasks import forget
 from crosspair.errors import CrosspairError
@@ -26,6 +29,10 @@ _CONNECT_SECONDS, _WORKER_SECONDS = 5, 8
 def connected(scheduler: str) -> Iterator[tuple[Any, Path]]:
     """The client, and a new folder that every worker sees."""
     with ExitStack() as stack:
+        # These log a traceback for a failure that is raised here too.
+        for chatter in map(logging.getLogger, ("distributed", "distributed.client")):
+            stack.callback(chatter.setLevel, chatter.level)
+            chatter.setLevel(logging.CRITICAL)
         try:
             with warnings.catch_warnings(action="ignore"):  # versions are checked below
                 client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -33,24 +40,39 @@ def connected(scheduler: str) -> Iterator[tuple[Any, Path]]:
         except (OSError, ValueError, RuntimeError) as error:
             raise CrosspairError(f"No Dask scheduler answers at {scheduler} ({error}).") from error
         with writing_temporary():
-            folder = Path(stack.enter_context(TemporaryDirectory(prefix="crosspair-", ignore_cleanup_errors=True)))
+            folder = Path(mkdtemp(prefix="crosspair-"))
+        stack.callback(_remove, folder)
         _check_workers(client, scheduler, folder)
         # A stage's function is large, but travels only once.
         stack.enter_context(dask.config.set({_LARGE_GRAPH_WARNING: "10GB"}))
-        yield client, folder
+        try:
+            yield client, folder
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CancelledError | CommClosedError):
+                raise
+            raise CrosspairError("The connection to the scheduler was lost. Restart it, and run again.") from error
         with suppress(OSError):
             client.run(forget, on_error="ignore")
+
+
+def _remove(folder: Path) -> None:
+    """Under another name, so that a task that is still running cannot add to it."""
+    with suppress(OSError):
+        shutil.rmtree(folder.rename(folder.with_suffix(".ended")), ignore_errors=True)
 
 
 def _check_workers(client: Any, scheduler: str, folder: Path) -> None:
     def facts() -> tuple[dict[str, str], bool]:
         """Nested, so that it travels whole and runs on a worker that lacks crosspair."""
+        from importlib.metadata import version
         from importlib.util import find_spec
 
-        versions = {name: __import__(name).__version__ if find_spec(name) else "none" for name in libraries}
+        # Importing the libraries would take a cold worker many seconds.
+        versions = {"crosspair": __import__("crosspair").__version__ if find_spec("crosspair") else "none"}
+        versions |= {name: version(name) if find_spec(name) else "none" for name in libraries}
         return versions | {"Python": platform.python_version().rpartition(".")[0]}, folder.is_dir()
 
-    libraries = "crosspair", "numpy", "scipy", "numba", "distributed"
+    libraries = "numpy", "scipy", "numba", "distributed"
     try:
         client.wait_for_workers(1, timeout=_WORKER_SECONDS)
     except TimeoutError as error:

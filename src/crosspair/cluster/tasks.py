@@ -3,7 +3,6 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
-from concurrent.futures import CancelledError
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -64,8 +63,6 @@ class Cluster(Workers):
                     raise CrosspairError("The cluster has lost all its workers. Start some, and run again.") from error
             except KilledWorker as error:
                 raise CrosspairError("Workers keep dying on one block. Give them more memory.") from error
-            except CancelledError as error:
-                raise CrosspairError("The connection to the scheduler was lost. Restart it, and run again.") from error
 
 
 @one_blas_thread()
