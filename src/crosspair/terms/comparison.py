@@ -11,7 +11,7 @@ from crosspair.terms.cells import Cells
 from crosspair.terms.learning import Lessons
 from crosspair.terms.neighbours import Neighbours
 from crosspair.terms.side import SHAPES, Side
-from crosspair.terms.similarity import Pairs, as_bytes, best_rows, gram_vectors, overlap, united
+from crosspair.terms.similarity import Pairs, as_bytes, best_rows, gram_vectors, looked_up, overlap, united
 from crosspair.terms.word_pairs import SPACES, Embedder, WordPairs, strength
 from crosspair.text.tokenise import number_words
 from crosspair.workers import Workers
@@ -36,6 +36,7 @@ class Comparison:
     def __init__(self, words: WordPairs, network: Prior, encoder: Embedder | None, workers: Workers) -> None:
         self.sides = source, target = words.sides
         self._words, self._network, self._workers = words, network, workers
+        self._kinds = "all", "learned", "given", "ratio", "spelling", *words.rows
         self._table = words.table(network)
         entries = self._table.tocoo()
         # How well each word could be explained by any word of the other list.
@@ -78,14 +79,14 @@ class Comparison:
 
     def learn(self, sources: Ints, targets: Ints, probabilities: Floats, lessons: Lessons | None) -> Lessons:
         cells = Cells(*self.sides, sources, targets)
-        return Lessons(cells, self._strengths(cells, lessons)["all"], probabilities, self._traits)
+        return Lessons(cells, self._strengths(cells, lessons)[0], probabilities, self._traits)
 
     def features(self, sources: Ints, targets: Ints, lessons: Lessons | None) -> Features:
         """A pair's features do not depend on which other pairs are asked about."""
         cells = Cells(*self.sides, sources, targets)
         strengths = self._strengths(cells, lessons)
         places = [side.unit_places[units] for side, units in zip(self.sides, cells.units, strict=True)]
-        order = cells.total(strengths["all"] * places[0] * places[1])
+        order = cells.total(strengths[0] * places[0] * places[1])
         counts = self.sides[0].content_counts[sources], self.sides[1].content_counts[targets]
         columns = {
             "same_order": order,
@@ -93,7 +94,7 @@ class Comparison:
             "subsequence": overlap(self._spelled[0], self._spelled[1], sources, targets).ratio,
             "size_gap": np.abs(self._sizes[0][sources] - self._sizes[1][targets]),
             "word_gap": np.minimum(np.abs(counts[0] - counts[1]), 4),
-            "abbreviation": self._abbreviations[sources, targets],
+            "abbreviation": looked_up(self._abbreviations, sources, targets),
             "has_lessons": np.full(len(sources), lessons is not None),
             **{name: np.full(len(sources), value) for name, value in self._setting.items()},
         }
@@ -112,28 +113,27 @@ class Comparison:
             columns[f"{name}_under_target_rival"] = np.maximum(measure.best[1][targets] - cosines, 0)
         return columns
 
-    def _strengths(self, cells: Cells, lessons: Lessons | None) -> dict[str, Floats]:
-        features = self._words.features(*cells.words)
+    def _strengths(self, cells: Cells, lessons: Lessons | None) -> Floats:
+        """A row of cells for each of the kinds of strength."""
+        features = self._words.features(*cells.word_pairs)
         ratios = self._network.log_odds(features)
-        given = strength(ratios)
-        learned = lessons.strengths(cells) if lessons else np.zeros_like(given)
-        return {
-            "all": 1 - (1 - given) * (1 - learned),
-            "given": given,
-            "learned": learned,
-            "ratio": np.clip(ratios + 2, 0, 10) / 10,
-            "spelling": features["spelling"],
-            **{name: features[name] for name in SPACES},
-        }
+        rows = np.zeros((len(self._kinds), len(cells.owners)), np.float32)
+        fixed = strength(ratios), np.clip(ratios + 2, 0, 10) / 10, *(features[name] for name in self._kinds[4:])
+        np.take(np.array(fixed, np.float32), cells.word_pair, 1, rows[2:], "clip")
+        if lessons:
+            rows[1] = lessons.strengths(cells)
+        rows[0] = 1 - (1 - rows[2]) * (1 - rows[1])
+        return rows
 
-    def _explanation(self, cells: Cells, strengths: dict[str, Floats], lessons: Lessons | None, side: int) -> Features:
+    def _explanation(self, cells: Cells, strengths: Floats, lessons: Lessons | None, side: int) -> Features:
         """How much of one side's term the other term explains, and how much more could have been expected."""
         slots = cells.slots[side]
-        best = {kind: cells.explained(values, side) for kind, values in strengths.items()}
+        best = dict(zip(self._kinds, cells.explained(strengths, side), strict=True))
         missing = (1 - best["all"]) * slots.weights
         seen = lessons.seen[side][slots.units] if lessons else np.zeros_like(missing)
         reachable, met = self._reachable[side][slots.words], seen / (seen + 1)
         return {
+            **dict.fromkeys(SPACES, np.zeros(len(slots.terms), np.float32)),
             **{kind: slots.mean(values) for kind, values in best.items()},
             "explained": np.log1p(slots.total(best["all"] * slots.weights)),
             "missing": np.log1p(slots.total(missing)),

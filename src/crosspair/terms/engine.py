@@ -24,7 +24,7 @@ ROUNDS = 5
 _SETTLED = 0.95  # a term with a partner this likely is not searched for again
 _WORTH_KEEPING = 1e-3
 _WORTH_LEARNING = 0.01
-_RIVALS = 3  # kept for each term, however unlikely
+_RIVALS = 3  # kept for each term in doubt, however unlikely
 _BLOCK = 10_000
 
 
@@ -62,10 +62,12 @@ def rounds(comparison: Comparison, network: Prior, workers: Workers) -> Iterator
         if done == ROUNDS or not likely.any():
             break
         lessons = comparison.learn(sources[likely], targets[likely], chances[likely], lessons)
-        kept = (chances >= _WORTH_KEEPING) | (np.minimum(*(ranks_within(side, odds) for side in pairs)) < _RIVALS)
-        doubtful = [
-            np.flatnonzero(best_of(side, chances, count) < _SETTLED) for side, count in zip(pairs, counts, strict=True)
-        ]
+        in_doubt = [best_of(side, chances, count) < _SETTLED for side, count in zip(pairs, counts, strict=True)]
+        kept = chances >= _WORTH_KEEPING
+        for side, flags in zip(pairs, in_doubt, strict=True):
+            rivals = np.flatnonzero(flags[side])
+            kept[rivals[ranks_within(side[rivals], odds[rivals]) < _RIVALS]] = True
+        doubtful = list(map(np.flatnonzero, in_doubt))
         pairs = united([(sources[kept], targets[kept]), comparison.candidates(lessons, (doubtful[0], doubtful[1]))])
     workers.report("Aligning terms", ROUNDS, ROUNDS)
 

@@ -47,11 +47,11 @@ class Lessons:
 
     def strengths(self, cells: Cells) -> Floats:
         """For each cell, from 0 to 1, how surely other terms pair its two words."""
-        stems = [side.unit_stems[units] for side, units in zip(self._sides, cells.units, strict=True)]
-        found = looked_up(self._together, *stems)
+        stems = [side.stems.of_word[words] for side, words in zip(self._sides, cells.word_pairs, strict=True)]
+        found = looked_up(self._together, *stems)[cells.word_pair]
         met = np.flatnonzero(found)
-        left, right = cells.units[0][met], cells.units[1][met]
-        own = looked_up(self._by_source, left, stems[1][met]) + looked_up(self._by_target, right, stems[0][met])
+        left, right, pairs = cells.units[0][met], cells.units[1][met], cells.word_pair[met]
+        own = looked_up(self._by_source, left, stems[1][pairs]) + looked_up(self._by_target, right, stems[0][pairs])
         others = np.maximum(found[met] - own + looked_up(self._by_both, left, right), 0)
         found[met] = _share(others, self.seen[0][left], self.seen[1][right])
         return found
@@ -74,7 +74,7 @@ def _share(together: Floats, left: Floats, right: Floats) -> Floats:
 
 def _links(cells: Cells, strengths: Floats) -> Floats:
     """If a candidate is right, how likely each cell is to link: known pairs first, then what they leave over."""
-    best = [cells.explained(strengths, side) for side in (0, 1)]
+    best = [cells.explained(strengths[None], side)[0] for side in (0, 1)]
     known = strengths**2 / np.maximum(np.maximum(best[0][cells.places[0]], best[1][cells.places[1]]), 1e-6)
     spare = [
         (1 - found) ** 2 * np.minimum(slots.weights * 2, 1) for found, slots in zip(best, cells.slots, strict=True)

@@ -11,7 +11,7 @@ from crosspair.arrays import Floats, Ints
 from crosspair.lexicon.lexicon import best_of
 from crosspair.lexicon.nearest import nearest_both_ways
 from crosspair.lexicon.vectors import paired_products, unit_rows
-from crosspair.terms.similarity import Pairs, best_rows, united
+from crosspair.terms.similarity import Pairs, best_rows, sparse_products, united
 from crosspair.workers import Workers
 
 _CROWD = 8
@@ -40,7 +40,7 @@ class Neighbours:
     def sparse(left: csr_array, right: csr_array, count: int, workers: Workers) -> "Neighbours":
         hits = [best_rows(left, right, _CROWD, workers), best_rows(right, left, _CROWD, workers)]
         sizes = left.shape[0], right.shape[0]
-        return _from_hits(lambda rows, columns: left[rows].multiply(right[columns]).sum(1), hits, sizes, count)
+        return _from_hits(partial(sparse_products, left, right), hits, sizes, count)
 
     @staticmethod
     def absent(left_count: int, right_count: int) -> "Neighbours":

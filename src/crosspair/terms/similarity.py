@@ -7,14 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from crosspair.arrays import Floats, Ints, Ragged, bounds_of, spans
+from crosspair.arrays import Floats, Ints, Ragged, Sparse, bounds_of, spans
 from crosspair.jit import kernel
 from crosspair.lexicon.grams import letter_grams
-from crosspair.retrieval.top_k import InvertedIndex
+from crosspair.retrieval.top_k import InvertedIndex, dot_products
 from crosspair.retrieval.weighting import unit_length
 from crosspair.workers import Workers, slices
 
 _LONGEST = 63  # bytes of a string that count, so that a row of the comparison fits one machine word
+_MIXER = 0x2545F4914F6CDD1D
 _BUDGET = 2000
 _QUERIES = 4000
 
@@ -53,6 +54,10 @@ def gram_vectors(left: Sequence[str], right: Sequence[str]) -> tuple[csr_array, 
     return grams[: len(left)], grams[len(left) :]
 
 
+def sparse_products(left: csr_array, right: csr_array, rows: Ints, columns: Ints) -> Floats:
+    return dot_products(left[rows], right, columns.astype(np.int32)[:, None])[:, 0]
+
+
 def best_rows(queries: csr_array, rows: csr_array, count: int, workers: Workers) -> tuple[Ints, Ints, Floats]:
     """Each query's `count` rows of highest dot product, best first: the query, the row and the product."""
     index = InvertedIndex(rows)
@@ -81,8 +86,48 @@ def crossed(left: Ragged, right: Ragged) -> Pairs:
     return np.repeat(np.arange(len(owners)), widths), spans(right.bounds[owners], widths)
 
 
+def numbered(rows: Ints, columns: Ints) -> tuple[Ints, Ints]:
+    """As `distinct_pairs`, but in order of first use, which spares a sort."""
+    firsts, numbers = np.empty((2, len(rows)), np.int32)
+    slots = np.full(2 << len(rows).bit_length(), -1, np.int32)
+    count = _number(rows.astype(np.int64) << 32 | columns, slots, firsts, numbers)
+    return firsts[:count], numbers
+
+
 def looked_up(table: csr_array, rows: Ints, columns: Ints) -> Floats:
-    return table[rows, columns] if len(rows) and table.nnz else np.zeros(len(rows), np.float32)
+    """`table[rows, columns]`, which SciPy would find by reading each row through."""
+    found = np.zeros(len(rows), np.float32)
+    if table.nnz:
+        entries = Sparse.of(table if table.has_sorted_indices else table.sorted_indices())
+        _look_up(entries, rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False), found)
+    return found
+
+
+@kernel
+def _number(keys: Ints, slots: Ints, firsts: Ints, numbers: Ints) -> int:
+    count, mask = 0, len(slots) - 1
+    for at in range(len(keys)):
+        slot = (keys[at] ^ keys[at] >> 17) * _MIXER >> 32 & mask
+        while slots[slot] >= 0 and keys[firsts[slots[slot]]] != keys[at]:
+            slot = (slot + 1) & mask
+        if slots[slot] < 0:
+            slots[slot], firsts[count] = count, at
+            count += 1
+        numbers[at] = slots[slot]
+    return count
+
+
+@kernel
+def _look_up(table: Sparse, rows: Ints, columns: Ints, found: Floats) -> None:
+    for at in range(len(rows)):
+        low = table.bounds[rows[at]]
+        size = table.bounds[rows[at] + 1] - low
+        while size > 1:
+            half = size >> 1
+            low += half * (table.columns[np.uint64(low + half)] <= columns[at])
+            size -= half
+        if size and table.columns[low] == columns[at]:
+            found[at] = table.weights[low]
 
 
 @kernel
