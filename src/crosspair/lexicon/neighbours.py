@@ -14,6 +14,7 @@ import numpy as np
 from scipy.special import expit
 
 from crosspair.arrays import Floats, Ints, bounds_of
+from crosspair.blas import one_blas_thread
 from crosspair.lexicon.facing import MIN_TOKENS, coverage
 from crosspair.lexicon.lexicon import Lexicon, distinct_pairs
 from crosspair.lexicon.nearest import nearest_both_ways, pair_cosines
@@ -132,6 +133,7 @@ def rival_features(candidates: Candidates, ratings: Floats) -> Floats:
     return np.hstack([np.stack(features, 1, dtype=np.float32), candidates.contrasts, candidates.features[:, 1:]])
 
 
+@one_blas_thread()
 def _probabilities(candidates: Candidates, ratings: Floats, layers: Layers) -> Floats:
     return _strongest_first(expit(apply_layers(layers, rival_features(candidates, ratings))), candidates.sources)
 

@@ -1,6 +1,5 @@
 """The indexed words that are spelled much like a query's word: names, cognates and typing slips, in any script."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 from anyascii import anyascii
 from scipy.sparse import csr_array
 
-from crosspair.arrays import Arrays, Floats, Ints, Ragged
+from crosspair.arrays import Arrays, Flags, Floats, Ints, Ragged
 from crosspair.formats.index_folder import sparse_arrays, sparse_in
 from crosspair.lexicon.grams import letter_runs
 from crosspair.lexicon.spelling import sounds_of
@@ -16,6 +15,8 @@ from crosspair.retrieval.saved_index import SavedIndex
 from crosspair.retrieval.terms import term_counts
 from crosspair.retrieval.top_k import Hits, InvertedIndex
 from crosspair.retrieval.weighting import unit_length
+from crosspair.search.unspaced import is_han
+from crosspair.text.characters import HAN, code_points, kinds_of
 
 MOST_WORDS = 300_000
 CANDIDATES, BUDGET = 12, 10_000
@@ -24,8 +25,6 @@ _LETTERS = 27  # and the edge of a word
 _TRIGRAMS = _LETTERS**3
 _PLACE_VALUES = np.array([_LETTERS**2, _LETTERS, 1], np.int32)
 _CONSONANTS = str.maketrans("lpgjd", "rbkkt", "aeiouvh")
-_HAN = re.compile("[\u3400-\u9fff]")
-_SCRIPTS = re.compile("[\x00-\u036f\u1e00-\u1eff]"), re.compile("[\u0590-\u08ff]"), _HAN  # Latin, and without vowels
 
 
 def spelling_arrays(index: SavedIndex) -> Arrays:
@@ -49,7 +48,7 @@ def spelling_features(words: tuple[Sequence[str], Sequence[str]], pairs: tuple[I
     from rapidfuzz.distance import Indel, Levenshtein, Prefix
     from rapidfuzz.process import cpdist
 
-    def paired(lists: Iterable[Sequence[object]], dtype: type = object) -> list[Any]:
+    def paired(lists: Iterable[Any], dtype: type = object) -> list[Any]:
         return [np.array(values, dtype)[places] for values, places in zip(lists, pairs, strict=True)]
 
     spoken = list(map(_sounds, words))
@@ -59,7 +58,7 @@ def spelling_features(words: tuple[Sequence[str], Sequence[str]], pairs: tuple[I
     opening = cpdist(*sounds, scorer=Prefix.similarity)
     likeness, by_consonants = (cpdist(*forms, scorer=Indel.normalized_similarity) for forms in (sounds, skeletons))
     written = cpdist(*paired(words), scorer=Levenshtein.normalized_similarity)
-    latin, abjad, han = (paired([_matching(script, side) for side in words], bool) for script in _SCRIPTS)
+    latin, abjad, han = (paired(flags, bool) for flags in zip(*map(_scripts, words), strict=True))
     return [
         *(likeness * (shortest > 0), by_consonants * (shortest > 0), written, written == 1),
         *(np.log1p(opening), opening / np.maximum(shortest, 1), np.log1p(lengths[0]), np.log1p(lengths[1])),
@@ -69,7 +68,7 @@ def spelling_features(words: tuple[Sequence[str], Sequence[str]], pairs: tuple[I
 
 def _sounds(words: Sequence[str]) -> list[str]:
     """In the documents, two Han characters may spell a name by their sounds."""
-    spelled = [anyascii(word).lower() if len(word) > 1 and _HAN.match(word) else word for word in words]
+    spelled = [anyascii(word).lower() if len(word) > 1 and is_han(word) else word for word in words]
     return [sound if len(sound) > 2 and sound.isalpha() else "" for sound in sounds_of(spelled)]
 
 
@@ -77,8 +76,10 @@ def _skeletons(sounds: Sequence[str]) -> list[str]:
     return "\n".join(sounds).translate(_CONSONANTS).split("\n")[: len(sounds)]
 
 
-def _matching(script: re.Pattern[str], words: Sequence[str]) -> list[bool]:
-    return [script.match(word) is not None for word in words]
+def _scripts(words: Sequence[str]) -> list[Flags]:
+    """Whether each word opens in Latin letters, in a script without vowels, and in Han characters."""
+    codes = code_points("".join([word[0] for word in words]))
+    return [(codes < 0x370) | (codes >> 8 == 0x1E), (codes >= 0x590) & (codes < 0x900), kinds_of(codes) == HAN]
 
 
 def _trigrams(sounds: Sequence[str]) -> csr_array:
