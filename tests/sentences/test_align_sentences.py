@@ -300,3 +300,7 @@ def test_text_and_word_pairs_in_place_of_paths_are_explained():
         align_sentences("Il pleut. " * 50, ["It rains."])
     with pytest.raises(InputError, match="not a dict"):
         align_sentences(["Il pleut."], ["It rains."], lexicon={"pleut": "rains"})
+
+
+def test_one_likely_bead_does_not_make_a_translation(news):
+    assert align_sentences(news("fr")[:15], news("en")[600:615]).pairs == []

@@ -23,7 +23,7 @@ _NEIGHBOURS = 4  # beads either side
 _CHANCE_CERTAINTY = 0.7  # what the beads of unrelated texts can average
 _LONG_STRETCH = 6.0  # certainty beyond that, summed: twenty sure beads
 _FLUKES = 0.1, 2.0  # where a smaller share of the beads passes, they need so much more log-odds
-_CLEAR = 1.5  # log-odds; short unrelated texts often have a bead that passes, but seldom a clear one
+_CLEAR = 2.5  # log-odds; short unrelated texts often have a bead that passes, but seldom a clear one
 _BEYOND_DOUBT = 4.0  # log-odds, for which the encoder is not asked
 _TRANSLATED_TEXT = 0.75, 12  # the aligned share, of so many sentences, that shows a text to be a translation
 
