@@ -25,6 +25,7 @@ _BATCH = 500
 _WIDTH = len(Row._fields)
 
 # A draft needs no journal, and reaches the disk with the last statement of `_UPKEEP`.
+# Indexes that hold few rows are made first, since making one later reads the whole table.
 _TABLES = f"""
 PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -100000;
 PRAGMA user_version = {FORMAT_VERSION};
@@ -35,6 +36,9 @@ CREATE TABLE rows (
         ELSE max(0, min({SUREST}, CAST(100 * score + 1e-6 AS INTEGER))) END
     ) STORED, source TEXT, target TEXT, extra BLOB
 );
+CREATE INDEX changed ON rows (revision) WHERE revision > 0;
+CREATE INDEX by_source ON rows (source) WHERE parent = 0;
+CREATE INDEX by_target ON rows (target) WHERE parent = 0;
 CREATE TABLE settings (name TEXT PRIMARY KEY, value BLOB, revision INTEGER);
 CREATE TABLE changes (id INTEGER PRIMARY KEY, undone INTEGER, label TEXT, before BLOB, after BLOB);
 CREATE TABLE texts (side INTEGER, name TEXT, text TEXT, PRIMARY KEY (side, name));
@@ -54,9 +58,6 @@ _COUNT_OUT = "UPDATE tallies SET count = count - 1 WHERE (kind, standing, gate) 
 _UPKEEP = f"""
 CREATE INDEX by_standing ON rows (kind, standing, score, id, gate);
 CREATE INDEX in_order ON rows (parent, position) WHERE parent > 0;
-CREATE INDEX changed ON rows (revision) WHERE revision > 0;
-CREATE INDEX by_source ON rows (source) WHERE parent = 0;
-CREATE INDEX by_target ON rows (target) WHERE parent = 0;
 INSERT INTO tallies SELECT kind, standing, gate, count(*) FROM rows INDEXED BY by_standing GROUP BY 1, 2, 3;
 CREATE TRIGGER added AFTER INSERT ON rows BEGIN
     {_COUNT_IN};
