@@ -19,7 +19,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import Error, Page, sync_playwright
+from playwright.sync_api import Page, sync_playwright
 from timing import CROSSPAIR
 
 import crosspair
@@ -69,18 +69,11 @@ def serving(scratch: Path) -> Iterator[str]:
             server.kill()
 
 
-def shows_rows(page: Page) -> bool:
-    try:
-        return page.locator(".row.current").is_visible()
-    except Error:  # the page is reloading
-        return False
-
-
 def opening(page: Page, address: str) -> float:
     start = time.perf_counter()
     page.goto(address)
-    while not shows_rows(page):  # Playwright's own waiting looks only twice a second after the first few tries
-        time.sleep(0.01)
+    # A locator would look only twice a second after its first few tries.
+    page.wait_for_function("() => document.querySelector('.row.current')")
     return 1000 * (time.perf_counter() - start)
 
 
