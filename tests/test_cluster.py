@@ -41,7 +41,9 @@ def folders(news, tmp_path):
     return tmp_path / "fr", tmp_path / "en"
 
 
-def test_the_whole_job_gives_the_same_files(dask, folders, tmp_path):
+@pytest.mark.parametrize("batch_bytes", [200_000, 10**9])
+def test_the_whole_job_gives_the_same_files(dask, folders, tmp_path, monkeypatch, batch_bytes):
+    monkeypatch.setattr("crosspair.sentences.engine.BATCH_BYTES", batch_bytes)
     crosspair.align(*folders, tmp_path / "local")
     crosspair.align(*folders, tmp_path / "spread", scheduler=dask.scheduler_address)
     files = [file for file in (tmp_path / "local").iterdir() if file.is_file()]

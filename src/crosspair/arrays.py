@@ -1,6 +1,7 @@
 """The array shapes that pass between layers and into kernels."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +25,14 @@ def spans(starts: Ints, lengths: Ints) -> Ints:
     """Every index of the ranges `start, ..., start + length - 1`, joined."""
     bounds = bounds_of(lengths)
     return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1])
+
+
+def runs_of(sizes: Ints, most: int) -> list[slice]:
+    """Cut items into consecutive runs of nearly equal size, about `most` at the most. There is always a run."""
+    bounds = bounds_of(sizes)
+    count = -(-bounds[-1] // most)
+    firsts = np.flatnonzero(np.diff(bounds[:-1] * count // (bounds[-1] + 1))) + 1
+    return [slice(start, stop) for start, stop in pairwise([0, *firsts.tolist(), len(sizes)])]
 
 
 class Ragged(NamedTuple):

@@ -9,7 +9,7 @@ from crosspair import CrosspairError, align
 from crosspair.pipeline import job, stages
 from crosspair.pipeline.memory import build_memory
 from crosspair.pipeline.saved import read_alignment
-from crosspair.sentences.result import SentencePair
+from crosspair.sentences.rows import SentencePair
 from crosspair.workers import Workers
 
 
@@ -47,8 +47,18 @@ def test_the_memory_has_no_repeats_and_no_copies():
         ("Seule.", "", 0),
     ]
     memory = build_memory([SentencePair(*row, "a", "b", 0, 0, 0, 0) for row in rows], Workers(1))
-    assert [unit[:3] for unit in memory.units] == [rows[1], rows[2], rows[5]]
+    assert memory.units.tolist() == [1, 2, 5]
     assert (memory.repeats, memory.untranslated) == (1, 2)
+
+
+def test_a_large_memory_gives_its_glossary_from_a_sample(news, tmp_path, monkeypatch):
+    sides = [[" ".join(news(language)[at : at + 10]) for at in range(0, 1500, 10)] for language in ("fr", "en")]
+    whole = align(*sides, tmp_path / "whole")
+    monkeypatch.setattr("crosspair.pipeline.stages._GLOSSARY_UNITS", 1000)
+    sampled = align(*sides, tmp_path / "sampled")
+    assert sampled.memory.rows == whole.memory.rows
+    assert len(sampled.glossary) < len(whole.glossary)
+    assert sum(entry[:2] in {one[:2] for one in whole.glossary} for entry in sampled.glossary[:20]) >= 18
 
 
 def test_markup_stays_text_in_the_report(example, tmp_path):

@@ -13,7 +13,7 @@ from typing import Any
 
 import dask
 from distributed import Client
-from distributed.comm import CommClosedError
+from distributed.comm.core import CommClosedError
 
 from crosspair.cluster.tasks import forget
 from crosspair.errors import CrosspairError

@@ -82,6 +82,12 @@ class _Packer(Pickler):  # type: ignore[misc]
     def reducer_override(self, part: object) -> object:
         if isinstance(part, np.ndarray) and part.nbytes >= self._least and not part.dtype.hasobject:
             return self._refer(part)
+        if left_out := getattr(type(part), "NOT_FOR_WORKERS", None):
+            return (
+                object.__new__,
+                (type(part),),
+                {name: one for name, one in vars(part).items() if name not in left_out},
+            )
         return (Workers, (1,)) if isinstance(part, Workers) else super().reducer_override(part)
 
 

@@ -16,6 +16,13 @@ def twins(corpus: Corpus, other: Corpus) -> Ints:
     return np.array([other.vocabulary.get(word, -1) for word in corpus.words], np.int32)
 
 
+def copied_words(here: Ragged, there: Ragged, twin_of: Ints, other_words: int) -> Flags:
+    """Whether each word of `here` also stands in the same row of `there`."""
+    found = np.empty(len(here.values), np.bool_)
+    _find(here, there, twin_of, np.full(other_words + 1, -1, np.int32), found)
+    return found
+
+
 class Copying:
     def __init__(self, corpus: Corpus, other: Corpus) -> None:
         self.twins = twins(corpus, other)
@@ -25,10 +32,7 @@ class Copying:
         self._openings = np.unique(np.array(corpus.words, "U3"), return_inverse=True)[1] * 4 + self._shapes
 
     def copied(self, here: Ragged, there: Ragged) -> Flags:
-        """Whether each word of `here` also stands in the same row of `there`."""
-        found = np.empty(len(here.values), np.bool_)
-        _find(here, there, self.twins, np.full(self._other_words + 1, -1, np.int32), found)
-        return found
+        return copied_words(here, there, self.twins, self._other_words)
 
     def rates(self, here: Ragged, there: Ragged) -> Floats:
         """Each word's rate, judged from rows that translate each other."""

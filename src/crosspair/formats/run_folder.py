@@ -1,6 +1,7 @@
 """The folder that `crosspair align` writes, and the finished stages that it keeps there to resume from."""
 
 import hashlib
+import io
 import logging
 import os
 import shutil
@@ -9,8 +10,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import orjson
 from filelock import FileLock, Timeout
+from numpy.typing import NDArray
 
 from crosspair.errors import InputError, OutputError
 from crosspair.formats.files import open_bytes
@@ -33,16 +36,28 @@ class RunFolder:
 
     def stage(self, name: str, depends_on: object, work: Callable[[], Any]) -> Any:
         """The JSON that `work` gives, or gave in an earlier run that was the same up to this stage."""
+        return orjson.loads(self._kept(name, depends_on, lambda: orjson.dumps(work(), default=list)))
+
+    def array_stage(self, name: str, depends_on: object, work: Callable[[], Iterable[NDArray[Any]]]) -> list[Any]:
+        """The same for arrays."""
+
+        def packed() -> bytes:
+            np.savez(held := io.BytesIO(), *work())
+            return held.getvalue()
+
+        return list(np.load(io.BytesIO(self._kept(name, depends_on, packed)), allow_pickle=False).values())
+
+    def _kept(self, name: str, depends_on: object, work: Callable[[], bytes]) -> bytes:
         self._key = _digest(self._key + orjson.dumps([name, depends_on]))
         file = self._work / f"{name}.stage"
         seal, _, kept = (file.read_bytes() if file.exists() else b"").partition(b"\n")
         if seal == _digest(self._key + kept):
             logger.info("Reusing the %s of an earlier run.", name)
         else:
-            kept = orjson.dumps(work(), default=list, option=orjson.OPT_SERIALIZE_NUMPY)
+            kept = work()
             with open_output(file) as stream:
                 stream.writelines([_digest(self._key + kept), b"\n", kept])
-        return orjson.loads(kept)
+        return kept
 
     def publish(self, record: Mapping[str, object]) -> None:
         results = sorted(self.draft.iterdir())

@@ -27,7 +27,8 @@ from crosspair.report.alignment import write_alignment_report
 from crosspair.resources import Lexicons, Name, Resources
 from crosspair.results import Table, counted
 from crosspair.sentences.engine import MIN_SCORE
-from crosspair.sentences.result import SentencePair, as_unit
+from crosspair.sentences.result import as_unit
+from crosspair.sentences.rows import SentencePair, SentenceRows
 from crosspair.terms.glossary import Glossary, GlossaryEntry
 from crosspair.text.corpus import Corpus
 from crosspair.workers import Progress, Workers
@@ -108,22 +109,21 @@ def align(
         # With one text a side there is nothing to choose, and the sentences show even a partial translation.
         tried = documents if documents or max(len(sources), len(targets)) > 1 else _nearest_pair(unpaired)
         sentences = stages.sentences(tried, min_sentence_score)
-        if not documents and any(row.source and row.target for row in sentences):
+        if not documents and sentences.paired.any():
             documents, unpaired, doubt = tried, Table(Unpaired, []), None
         elif not documents:
-            sentences = Table(SentencePair, [])
+            sentences = SentenceRows.none(sentences.corpora)
         if doubt:
             logger.warning(doubt)
         memory = build_memory(sentences, workers)
-        words, glossary = stages.words(memory.units, languages)
+        units = sentences.take(memory.units)
+        words, glossary = stages.words(units, languages)
         counts = _counts(sources, targets, documents, sentences, memory, glossary)
-        units = Table(SentencePair, memory.units)
-        result = Alignment(Path(output), languages, documents, unpaired, sentences, units, words, glossary, counts)
+        tables = Table(SentencePair, sentences), Table(SentencePair, units)
+        result = Alignment(Path(output), languages, documents, unpaired, *tables, words, glossary, counts)
 
         _write_tables(result, folder.draft, workers)
-        write_alignment_report(
-            folder.draft / "report.html", (sources, targets), documents, unpaired, sentences, glossary, counts, doubt
-        )
+        write_alignment_report(folder.draft / "report.html", documents, unpaired, sentences, glossary, counts, doubt)
         settings: dict[str, Any] = {
             "source": paths[0] and printable_name(str(paths[0].absolute())),
             "target": paths[1] and printable_name(str(paths[1].absolute())),
@@ -168,7 +168,7 @@ def _counts(
     source: Corpus,
     target: Corpus,
     documents: Table[DocumentPair],
-    sentences: Table[SentencePair],
+    sentences: SentenceRows,
     memory: Memory,
     glossary: Glossary[GlossaryEntry],
 ) -> dict[str, int]:
@@ -178,8 +178,8 @@ def _counts(
         "skipped_inputs": len(source.skipped) + len(target.skipped),
         "document_pairs": len(documents),
         "sentence_pairs": len(memory.units) + memory.repeats + memory.untranslated,
-        "unaligned_source_sentences": sum(not row.target for row in sentences),
-        "unaligned_target_sentences": sum(not row.source for row in sentences),
+        "unaligned_source_sentences": int((sentences.lengths[1] == 0).sum()),
+        "unaligned_target_sentences": int((sentences.lengths[0] == 0).sum()),
         "repeated_pairs": memory.repeats,
         "untranslated_pairs": memory.untranslated,
         "memory_units": len(memory.units),

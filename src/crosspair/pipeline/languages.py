@@ -4,9 +4,9 @@ import logging
 
 import numpy as np
 
-from crosspair.arrays import Flags, Ints, bounds_of
+from crosspair.arrays import Flags, Ints, runs_of
 from crosspair.errors import InputError
-from crosspair.text.corpus import Corpus
+from crosspair.text.corpus import BLOCK_CHARACTERS, Corpus
 from crosspair.text.language import UNKNOWN, identify_language
 
 logger = logging.getLogger(__name__)
@@ -35,11 +35,11 @@ def in_a_third_language(corpus: Corpus, documents: Ints, other_language: str) ->
     native = sample[[language_of(document) == corpus.language for document in documents[sample].tolist()]]
     foreign = np.zeros(len(documents), np.bool_)
     if len(native):
-        tokens = corpus.tokens.take(documents)
-        counts = np.bincount(tokens.take(native).values, minlength=len(corpus.words))
+        counts = np.bincount(corpus.tokens.take(documents[native]).values, minlength=len(corpus.words))
         common = np.zeros(len(counts), np.bool_)
         common[np.argsort(-counts, kind="stable")[:_COMMON_WORDS]] = True
-        shares = np.diff(bounds_of(common[tokens.values])[tokens.bounds]) / np.maximum(tokens.lengths, 1)
+        parts = (corpus.tokens.take(documents[part]) for part in runs_of(corpus.sizes[documents], BLOCK_CHARACTERS))
+        shares = np.concatenate([one.keep(common[one.values]).lengths / np.maximum(one.lengths, 1) for one in parts])
         for at in np.flatnonzero(shares < np.median(shares[native]) / 3).tolist():
             foreign[at] = language_of(documents[at]) not in (corpus.language, other_language, UNKNOWN)
     return foreign

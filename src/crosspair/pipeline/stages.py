@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,17 +15,18 @@ from crosspair.formats.run_folder import RunFolder
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.lexicon.word_alignment import learn_from_corpora
 from crosspair.pipeline.languages import in_a_third_language
-from crosspair.pipeline.memory import as_corpora
 from crosspair.resources import Resources
 from crosspair.results import Table
 from crosspair.sentences.engine import align_paired_documents
-from crosspair.sentences.result import SentencePair
+from crosspair.sentences.rows import SentenceRows
 from crosspair.terms.extraction.extract import glossary_of_bitext
 from crosspair.terms.glossary import Glossary, GlossaryEntry
 from crosspair.text.corpus import Corpus
 from crosspair.workers import Workers
 
 logger = logging.getLogger(__name__)
+
+_GLOSSARY_UNITS = 300_000  # more would cost memory, and hardly change the commonest terms
 
 
 class Stages(NamedTuple):
@@ -49,17 +50,17 @@ class Stages(NamedTuple):
         pairs, unpaired, doubt = self.folder.stage("documents", [inputs, twins, min_score, settings], work)
         return Table.of(DocumentPair, pairs), Table.of(Unpaired, unpaired), doubt
 
-    def sentences(self, documents: Table[DocumentPair], min_score: float) -> Table[SentencePair]:
+    def sentences(self, documents: Table[DocumentPair], min_score: float) -> SentenceRows:
         source, target = self.scope.source, self.scope.target
 
-        def work() -> object:
+        def work() -> SentenceRows:
             pairs = [pair for pair in documents if pair.kind != "copy"]
             if not pairs:
                 if documents:
                     logger.warning(
                         "Every pair of documents has the same words on both sides, so none is a translation."
                     )
-                return []
+                return SentenceRows.none((source, target))
             numbers = [corpus.numbers_by_id() for corpus in (source, target)]
             sources, targets = np.array([(numbers[0][pair.source_id], numbers[1][pair.target_id]) for pair in pairs]).T
             foreign = in_a_third_language(source, sources, target.language)
@@ -74,23 +75,27 @@ class Stages(NamedTuple):
                 source, target, sources, targets, self.resources, workers=self.workers, min_score=min_score
             ).rows
 
-        return Table.of(SentencePair, self.folder.stage("sentences", min_score, work))
+        return SentenceRows((source, target), *self.folder.array_stage("sentences", min_score, lambda: work().arrays))
 
-    def words(self, units: list[SentencePair], languages: tuple[str, str]) -> tuple[Lexicon, Glossary[GlossaryEntry]]:
-        source, target = as_corpora(units, languages, self.workers)
+    def words(self, units: SentenceRows, languages: tuple[str, str]) -> tuple[Lexicon, Glossary[GlossaryEntry]]:
+        def corpora(rows: SentenceRows) -> list[Corpus]:
+            return self.workers.map(lambda n: Corpus.from_texts(rows.texts(n), languages[n], self.workers), (0, 1))
 
-        def learn() -> object:
+        def learn() -> tuple[Any, ...]:
             learned = learn_from_corpora(source, target, self.workers)
-            arrays = learned.sources, learned.targets, learned.forward, learned.backward
-            return list(map(np.ascontiguousarray, arrays))
+            return learned.sources, learned.targets, learned.forward, learned.backward
 
-        entries = self.folder.stage("lexicon", None, learn)
-        sources, targets = np.array(entries[:2], np.int32)
-        forward, backward = np.array(entries[2:], np.float32)
-        lexicon = Lexicon(source.words, target.words, sources, targets, forward, backward)
-        terms = self.folder.stage(
-            "glossary", None, lambda: glossary_of_bitext(source, target, lexicon, self.workers).rows if units else []
-        )
+        def extract() -> object:
+            here, there, known = source, target, lexicon
+            if len(units) > _GLOSSARY_UNITS:
+                logger.info("The glossary and its counts come from %s of the units.", f"{_GLOSSARY_UNITS:,}")
+                here, there = corpora(units.take(np.arange(_GLOSSARY_UNITS) * len(units) // _GLOSSARY_UNITS))
+                known = lexicon.over(here.vocabulary, there.vocabulary)
+            return glossary_of_bitext(here, there, known, self.workers).rows if units else []
+
+        source, target = corpora(units)
+        lexicon = Lexicon(source.words, target.words, *self.folder.array_stage("lexicon", None, learn))
+        terms = self.folder.stage("glossary", None, extract)
         return lexicon, Glossary(GlossaryEntry, Table.of(GlossaryEntry, terms).rows, languages)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from crosspair.documents.result import DocumentPair, Unpaired
 from crosspair.report.pages import write_page
-from crosspair.sentences.result import SentencePair
+from crosspair.sentences.rows import SentencePair, SentenceRows
 from crosspair.terms.glossary import Glossary, GlossaryEntry
 from crosspair.text.corpus import Corpus
 
@@ -22,19 +22,19 @@ def histogram(scores: Iterable[float]) -> list[int]:
 
 def write_alignment_report(
     path: Path,
-    corpora: tuple[Corpus, Corpus],
     documents: Sequence[DocumentPair],
     unpaired: Sequence[Unpaired],
-    sentences: Sequence[SentencePair],
+    sentences: SentenceRows,
     glossary: Glossary[GlossaryEntry],
     counts: Mapping[str, int],
     doubt: str | None,
 ) -> None:
     places = np.unique(np.linspace(0, len(documents) - 1, min(len(documents), _PAIRS)).round().astype(int))
     rows: dict[tuple[str, str], list[SentencePair]] = {documents[place][:2]: [] for place in places}
-    for row in sentences:
-        if (shown := rows.get((row.source_id, row.target_id))) is not None:
-            shown.append(row)
+    corpora = sentences.corpora
+    numbers = corpora[0].numbers_by_id()
+    for row in sentences.take(np.isin(sentences.documents[0], [numbers[source_id] for source_id, _ in rows])):
+        rows[row.source_id, row.target_id].append(row)
     write_page(
         path,
         "alignment.html",
@@ -42,7 +42,7 @@ def write_alignment_report(
         doubt=doubt,
         languages=glossary.languages,
         document_scores=histogram(pair.score for pair in documents),
-        sentence_scores=histogram(row.score for row in sentences if row.source and row.target),
+        sentence_scores=histogram(sentences.scores[sentences.paired]),
         pairs=[(documents[place], rows[documents[place][:2]]) for place in places],
         most_rows=_ROWS,
         terms=glossary[:_TERMS],

@@ -23,6 +23,9 @@ class Runs(NamedTuple):
     def sentences(self) -> Ints:
         return spans(self.starts, self.stops - self.starts)
 
+    def take(self, wanted: Flags) -> "Runs":
+        return Runs(self.starts[wanted], self.stops[wanted])
+
     def distinct(self) -> "Runs":
         return Runs(*np.unique(np.stack(self), axis=1))
 

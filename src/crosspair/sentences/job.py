@@ -26,6 +26,22 @@ from crosspair.workers import Workers, slices
 _EMBEDDED_TOGETHER = 4096
 
 
+class Seeds:
+    """What is known of two corpora's words before any sentence is aligned."""
+
+    def __init__(self, source: Corpus, target: Corpus, resources: Resources, lexicon: Lexicon | None = None) -> None:
+        self.stems, self._words = (Stems(source.words), Stems(target.words)), (source.words, target.words)
+        self._lexicons = [resources.lexicon_for(source, target)]
+        if lexicon is not None:
+            self._lexicons.append(lexicon.over(source.vocabulary, target.vocabulary))
+        self._learner: WordLearner | None = None
+
+    def learner(self) -> WordLearner:
+        """Made on first use, so that it can be made beside other work."""
+        self._learner = self._learner or WordLearner([spelling_lexicon(*self._words), *self._lexicons], *self.stems)
+        return self._learner
+
+
 class Job:
     """The aligner sees only the non-blank sentences of pairs with text on both sides, and beads count those."""
 
@@ -47,15 +63,10 @@ class Job:
         self.has_sentences = bool(usable.any())
         self._seen = [np.flatnonzero(side.filled & usable[side.sentences.owners()]) for side in self.texts]
 
-    def search(self, resources: Resources, lexicon: Lexicon | None = None) -> Search:
-        source, target = (side.corpus for side in self.texts)
-        stems = Stems(source.words), Stems(target.words)
-        lexicons = [resources.lexicon_for(source, target)]
-        if lexicon is not None:
-            lexicons.append(lexicon.over(source.vocabulary, target.vocabulary))
+    def search(self, seeds: Seeds) -> Search:
         steps: list[Callable[[], Any]] = [
-            lambda: WordLearner([spelling_lexicon(source.words, target.words), *lexicons], *stems),
-            *(partial(self.texts[n].side, self._seen[n], stems[n], self._workers) for n in range(2)),
+            seeds.learner,
+            *(partial(self.texts[n].side, self._seen[n], seeds.stems[n], self._workers) for n in range(2)),
         ]
         learner, source_side, target_side = self._workers.map(operator.call, steps)
         return prepare_search(source_side, target_side, learner, self._workers)

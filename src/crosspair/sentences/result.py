@@ -1,10 +1,10 @@
 """Aligned sentences, with what stayed unaligned, as rows and as files."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,26 +17,10 @@ from crosspair.formats.output import check_writable
 from crosspair.formats.tmx_output import Unit, write_tmx
 from crosspair.results import Table
 from crosspair.sentences.beads import Runs
-from crosspair.sentences.texts import SplitTexts
+from crosspair.sentences.rows import SentencePair, SentenceRows
+from crosspair.sentences.texts import Split
 
 _EXTENSIONS = ("", ".tsv", ".jsonl", ".parquet", ".xlsx", ".links", ".tmx", ".txt")
-
-
-class SentencePair(NamedTuple):
-    """Text without a partner has an empty other side, whose offset is None, and a score of 0.
-
-    A line break within the text is given as a space; the offsets lead to the original.
-    """
-
-    source: str
-    target: str
-    score: float  # the estimated probability that exactly these two pieces of text translate each other
-    source_id: str
-    target_id: str
-    source_offset: int | None  # in characters, from the start of the document
-    source_length: int
-    target_offset: int | None
-    target_length: int
 
 
 class SentenceCounts(NamedTuple):
@@ -64,7 +48,7 @@ class SentenceAlignment(Table[SentencePair]):
 
     def __init__(
         self,
-        texts: tuple[SplitTexts, SplitTexts],
+        texts: tuple[Split, Split],
         runs: tuple[Runs, Runs],
         scores: Floats,
         language_tags: tuple[str | None, str | None],
@@ -78,16 +62,15 @@ class SentenceAlignment(Table[SentencePair]):
         self.counts = SentenceCounts(len(scores), *totals, *unaligned)
 
     @cached_property
-    def rows(self) -> Sequence[SentencePair]:  # type: ignore[override]
-        (source, source_ids, *source_places), (target, target_ids, *target_places) = map(self._columns, range(2))
-        scores = self._layout.scores.astype(float).round(4).tolist()
-        columns = source, target, scores, source_ids, target_ids, *source_places, *target_places
-        return [row for row in map(SentencePair, *columns) if row.source or row.target]
+    def rows(self) -> SentenceRows:  # type: ignore[override]
+        documents, offsets, lengths = np.stack([self._places(0), self._places(1)], axis=1)
+        corpora, scores = (self._texts[0].corpus, self._texts[1].corpus), self._layout.scores.astype(float).round(4)
+        return SentenceRows(corpora, documents, offsets, lengths, scores).take(lengths.any(axis=0))
 
     @property
     def pairs(self) -> list[SentencePair]:
         """The rows that have both sides."""
-        return [row for row in self.rows if row.source and row.target]
+        return list(self.rows.take(self.rows.paired))
 
     @property
     def languages(self) -> tuple[str, str]:
@@ -107,28 +90,24 @@ class SentenceAlignment(Table[SentencePair]):
         path = Path(path)
         extension = _checked_extension(path)
         if extension == ".links":
-            return write_links(path, self.links(), headed=len(self._texts[0].texts) > 1)
+            return write_links(path, self.links(), headed=len(self._texts[0].documents) > 1)
         if extension == ".tmx":
-            return write_tmx(path, map(as_unit, self.pairs), *self.languages)
+            return write_tmx(path, map(as_unit, self.rows.take(self.rows.paired)), *self.languages)
         if extension == ".txt":
-            return write_aligned_text(path, [(pair.source, pair.target) for pair in self.pairs])
+            return write_aligned_text(path, [pair[:2] for pair in self.rows.take(self.rows.paired)])
         return super().write(path)
 
     def _ids(self, which: int) -> list[str]:
         side = self._texts[which]
         return [side.corpus.ids[document] for document in side.documents[self._layout.documents].tolist()]
 
-    def _columns(self, which: int) -> tuple[list[Any], ...]:
+    def _places(self, which: int) -> Ints:
         side, runs = self._texts[which], self._layout.runs[which]
         present = runs.stops > runs.starts
-        starts, ends = np.zeros((2, len(present)), np.int64)
-        starts[present], ends[present] = (
-            side.sentences.starts[runs.starts[present]],
-            side.sentences.ends[runs.stops[present] - 1],
-        )
-        places = zip(self._layout.documents.tolist(), starts.tolist(), ends.tolist(), strict=True)
-        texts = [_unbroken(side.texts[document][start:end]) for document, start, end in places]
-        return texts, self._ids(which), np.where(present, starts, np.array(None)).tolist(), (ends - starts).tolist()
+        starts, ends = np.full((2, len(present)), -1)
+        starts[present] = side.sentences.starts[runs.starts[present]]
+        ends[present] = side.sentences.ends[runs.stops[present] - 1]
+        return np.array([side.documents[self._layout.documents], starts, ends - starts], np.int32)
 
     def _numbers(self, which: int) -> list[tuple[int, ...]]:
         side, runs = self._texts[which], self._layout.runs[which]
@@ -160,19 +139,13 @@ def _checked_extension(path: Path) -> str:
     return format_of(path)
 
 
-def _unbroken(text: str) -> str:
-    return text if text.isprintable() else " ".join(filter(None, map(str.strip, text.splitlines())))
-
-
-def _covered(side: SplitTexts, runs: Runs) -> Flags:
+def _covered(side: Split, runs: Runs) -> Flags:
     covered = np.zeros(len(side.sentences.starts), np.bool_)
     covered[runs.sentences()] = True
     return covered & side.filled
 
 
-def _in_order(
-    texts: tuple[SplitTexts, SplitTexts], runs: tuple[Runs, Runs], alone: list[Ints], scores: Floats
-) -> _Layout:
+def _in_order(texts: tuple[Split, Split], runs: tuple[Runs, Runs], alone: list[Ints], scores: Floats) -> _Layout:
     """Before each pair come the lone source sentences that precede it, then the lone target ones."""
     owners = [side.sentences.owners() for side in texts]
     documents = np.concatenate([owners[0][alone[0]], owners[1][alone[1]], owners[0][runs[0].starts]])

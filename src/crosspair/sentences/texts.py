@@ -14,23 +14,29 @@ from crosspair.workers import Workers
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class SplitTexts:
+class Split:
     corpus: Corpus
     documents: Ints  # each pair's document in `corpus`
-    texts: list[str]
     sentences: Sentences
+
+    @property
+    def filled(self) -> Flags:
+        """Which sentences are not blank lines."""
+        return self.sentences.ends > self.sentences.starts
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class SplitTexts(Split):
+    """With the texts in memory."""
+
+    texts: list[str]
     presplit: bool
 
     @staticmethod
     def build(corpus: Corpus, documents: Ints, presplit: bool, workers: Workers) -> "SplitTexts":
         texts = [corpus.texts[document] for document in documents.tolist()]
         sentences = split_lines(texts, workers) if presplit else split_sentences(texts, corpus.language, workers)
-        return SplitTexts(corpus, documents, texts, sentences, presplit)
-
-    @property
-    def filled(self) -> Flags:
-        """Which sentences are not blank lines."""
-        return self.sentences.ends > self.sentences.starts
+        return SplitTexts(corpus, documents, sentences, texts, presplit)
 
     def has_text(self) -> Flags:
         """For each pair."""

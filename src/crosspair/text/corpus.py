@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from crosspair.arrays import Ints, Ragged, bounds_of
+from crosspair.arrays import Ints, Ragged, bounds_of, runs_of
 from crosspair.spill import GrowingArray
 from crosspair.text.document import Document, Skipped
 from crosspair.text.language import check_tag, identify_language, primary_language
@@ -40,8 +39,10 @@ class Corpus:
     """Blocks under one merged vocabulary. Word numbers follow first use, so they do not depend on the block size.
 
     `starts`, `ends` and `opens_line` run parallel to `tokens.values`. Offsets count characters of the original text.
-    Large arrays are mapped from files, which stand in `shared` where a cluster is to read them.
+    `sizes` are the texts' bytes. Large arrays are mapped from files, which stand in `shared` on a cluster.
     """
+
+    NOT_FOR_WORKERS = "ids", "fields", "vocabulary"  # a cluster's get the arrays, and no record of each document
 
     def __init__(
         self,
@@ -69,21 +70,15 @@ class Corpus:
                 column.append(piece)
             self.ids += block.ids
             self.fields += block.fields
-        values, self.starts, self.ends, self.opens_line, texts, sizes, lengths = (one.finish() for one in columns)
+        values, self.starts, self.ends, self.opens_line, texts, self.sizes, lengths = (one.finish() for one in columns)
         self.vocabulary, self.words = vocabulary.numbers, list(vocabulary.numbers)
         self.word_counts: Ints = counts[: len(self.words)]
         self.tokens = Ragged(bounds_of(lengths), values)
-        self.texts = Strings("texts", {"texts": texts, "texts_bounds": bounds_of(sizes)})
-
-    def __getstate__(self) -> dict[str, object]:
-        """A cluster's workers get the arrays, which they map, and no record of each document."""
-        return {name: value for name, value in vars(self).items() if name not in ("ids", "fields", "vocabulary")}
+        self.texts = Strings("texts", {"texts": texts, "texts_bounds": bounds_of(self.sizes)})
 
     def parts(self, size: int = BLOCK_CHARACTERS) -> list[slice]:
         """Runs of documents with about `size` bytes of text."""
-        bounds = self.texts.parts[0]["texts_bounds"]
-        firsts = np.flatnonzero(np.diff(bounds[:-1] // size)) + 1
-        return [slice(start, stop) for start, stop in pairwise([0, *firsts.tolist(), len(self)])]
+        return runs_of(self.sizes, size)
 
     def tokens_of(self, documents: slice) -> slice:
         return slice(self.tokens.bounds[documents.start], self.tokens.bounds[documents.stop])

@@ -6,13 +6,12 @@ against the language's abbreviations, which come from sentencex.
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from crosspair.arrays import Flags, Ints, Ragged, bounds_of
+from crosspair.arrays import Flags, Ints, Ragged, bounds_of, runs_of
 from crosspair.jit import kernel
 from crosspair.text import punctuation as p
 from crosspair.text.characters import code_points
@@ -35,6 +34,14 @@ class Sentences(NamedTuple):
     bounds: Ints
     starts: Ints
     ends: Ints
+
+    @staticmethod
+    def join(parts: Sequence["Sentences"]) -> "Sentences":
+        """The texts of all the parts, in turn."""
+        bounds, starts, ends = zip(*parts, strict=True)
+        return Sentences(
+            bounds_of(np.concatenate(list(map(np.diff, bounds)))), np.concatenate(starts), np.concatenate(ends)
+        )
 
     def owners(self) -> Ints:
         """The text that each sentence is in."""
@@ -72,26 +79,23 @@ def sentences_of(text: str, language: str) -> list[str]:
 
 def text_batches(texts: Sequence[str]) -> Iterator[Batch]:
     """Consecutive texts, few enough for their characters to fit in arrays. There is always a batch."""
-    bounds = bounds_of(np.fromiter(map(len, texts), np.int64, len(texts)))
-    cuts = np.flatnonzero(np.diff(bounds[:-1] // _BATCH_CHARACTERS)) + 1
-    for first, stop in pairwise([0, *cuts.tolist(), len(texts)]):
-        text = "".join(one.replace("\r\n", " \n") for one in texts[first:stop])  # a CRLF is one break
-        yield Batch(first, text, bounds[first : stop + 1] - bounds[first])
+    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+    for part in runs_of(lengths, _BATCH_CHARACTERS):
+        text = "".join(one.replace("\r\n", " \n") for one in texts[part])  # a CRLF is one break
+        yield Batch(part.start, text, bounds_of(lengths[part]))
 
 
 def _in_batches(
     split: Callable[[str, Ints], tuple[Ints, Ints]], texts: Sequence[str], workers: Workers | None
 ) -> Sentences:
-    def split_batch(batch: Batch) -> tuple[Ints, Ints, Ints]:
+    def split_batch(batch: Batch) -> Sentences:
         _, text, text_bounds = batch
         starts, ends = split(text, text_bounds)
-        counts = np.diff(np.searchsorted(starts, text_bounds))
-        firsts = np.repeat(text_bounds[:-1], counts)
-        return counts, starts - firsts, ends - firsts
+        bounds = np.searchsorted(starts, text_bounds)
+        firsts = np.repeat(text_bounds[:-1], np.diff(bounds))
+        return Sentences(bounds, starts - firsts, ends - firsts)
 
-    parts = (workers or Workers()).map(split_batch, text_batches(texts))
-    counts, starts, ends = map(np.concatenate, zip(*parts, strict=True))
-    return Sentences(bounds_of(counts), starts, ends)
+    return Sentences.join((workers or Workers()).map(split_batch, text_batches(texts)))
 
 
 def _lines(text: str, text_bounds: Ints) -> tuple[Ints, Ints]:

@@ -10,7 +10,7 @@ from crosspair.formats.tbx import Entry, write_tbx
 from crosspair.formats.tmx_output import Unit, write_tmx
 from crosspair.formats.trec import trec_id
 from crosspair.pipeline.memory import build_memory
-from crosspair.sentences.result import SentencePair
+from crosspair.sentences.rows import SentencePair
 from crosspair.web.lists import counts
 from crosspair.web.pages import render
 from crosspair.web.passages import findings_of
@@ -56,7 +56,7 @@ def _names(review: Review, kind: Kind) -> dict[int | None, tuple[str, str]]:
 def _memory(review: Review, path: Path) -> None:
     names, rows = _names(review, "documents"), review.kept("sentences")
     pairs = [SentencePair(*row.sides, row.score, *names[row.parent], None, 0, None, 0) for row in rows]
-    wanted = {pair[:2]: pair for pair in build_memory(pairs, Workers()).units}
+    wanted = {pairs[at][:2]: pairs[at] for at in build_memory(pairs, Workers()).units.tolist()}
     # What a person has confirmed goes in, even where one side only copies the other.
     confirmed = {row.sides: row for row in rows if row.status == "accepted" or row.edited}
     units: dict[tuple[str, str], Unit] = {}
