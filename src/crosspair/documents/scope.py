@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import date
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -81,8 +82,13 @@ def _groups(corpus: Corpus, role: str, field: str) -> list[str]:
 
 
 def _host(url: str) -> str | None:
+    return _host_of_site("/".join(url.split("/", 3)[:3]))
+
+
+@lru_cache(1 << 16)
+def _host_of_site(site: str) -> str | None:
     try:
-        host = urlsplit(url).hostname
+        host = urlsplit(site).hostname
     except ValueError:
         return None
     return host and host.removeprefix("www.")

@@ -4,8 +4,9 @@ import io
 import re
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
+from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from crosspair.errors import OutputError
 from crosspair.formats.files import format_of
@@ -13,7 +14,9 @@ from crosspair.formats.output import check_distinct, check_writable, open_output
 
 Rows = Iterable[Sequence[object]]
 
-_BREAKS = re.compile("[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]+")
+_BREAK_CHARACTERS = "\t\n\v\f\r\x1c\x1d\x1e\x85\u2028\u2029"
+_BREAKS = re.compile(f"[{_BREAK_CHARACTERS}]+")
+_ROWS_PER_STEP = 500
 _SHEET_ROWS = 1_048_576
 _CELL_CHARACTERS = 32_767
 
@@ -44,8 +47,18 @@ def one_line(text: str) -> str:
 
 
 def _write_tsv(stream: BinaryIO, header: Sequence[str], rows: Rows) -> None:
-    lines = ("\t".join(map(_cell, row)) + "\n" for part in ([header], rows) for row in part)
-    stream.writelines(line.encode("utf-8", "replace") for line in lines)
+    remaining = chain([header], rows)
+    while chunk := list(islice(remaining, _ROWS_PER_STEP)):
+        lines = map("\t".join, zip(*map(_cells, zip(*chunk, strict=True)), strict=True))
+        stream.write(("\n".join(lines) + "\n").encode("utf-8", "replace"))
+
+
+def _cells(column: tuple[Any, ...]) -> Iterable[str]:
+    """Plain text and whole numbers, which most columns are, need no look at each cell."""
+    types = set(map(type, column))
+    if types == {str} and not any(map("".join(column).__contains__, _BREAK_CHARACTERS)):
+        return column
+    return map(str if types == {int} else _cell, column)
 
 
 def _cell(value: object) -> str:
