@@ -19,7 +19,7 @@ from crosspair.resources import Resources
 from crosspair.sentences.band import Piece
 from crosspair.sentences.boundaries import WEIGHTS_FILE, doubts_for_encoder, doubts_for_words, weighted
 from crosspair.sentences.doubts import Doubts
-from crosspair.sentences.job import Job
+from crosspair.sentences.job import Job, Seeds
 from crosspair.sentences.lattice import BEADS, MOVES, weigh_moves
 from crosspair.sentences.search import Search
 from crosspair.text.corpus import Corpus
@@ -42,7 +42,7 @@ def searches(sets: list[TuningSet], resources: Resources) -> Iterator[tuple[Tuni
     for one in sets:
         source, target = (Corpus.from_texts(["\n".join(lines)]) for lines in (one.source, one.target))
         job = Job(source, target, np.zeros(1), np.zeros(1), True, Workers(1))
-        yield one, job, job.search(resources)
+        yield one, job, job.search(Seeds(source, target, resources))
 
 
 def example(one: TuningSet, piece: Piece, doubts: Doubts, features: Features) -> Example:

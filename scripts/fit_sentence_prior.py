@@ -32,7 +32,7 @@ from crosspair.formats.pairs import read_pairs
 from crosspair.inputs import load_corpus
 from crosspair.matching.calibration import Features, Prior
 from crosspair.resources import Resources
-from crosspair.sentences.job import Job
+from crosspair.sentences.job import Job, Seeds
 from crosspair.sentences.verification import PRIOR_FILE
 from crosspair.text.corpus import Corpus
 from crosspair.workers import Workers
@@ -83,7 +83,7 @@ def labelled(kind: str, documents: list[TuningSet], resources: Resources) -> Ite
     job = Job(source, target, np.arange(len(documents)), np.arange(len(documents)), True, Workers(1))
     if not job.has_sentences:
         return
-    beads, features = job.find_beads(job.search(resources), None)
+    beads, features = job.find_beads(job.search(Seeds(source, target, resources)), None)
     tops, lefts = (side.sentences.bounds for side in job.texts)
     gold = {
         (top + row, left + column)
@@ -125,7 +125,9 @@ def wikipedia_examples(folder: Path, encoder: Resources) -> Iterator[Example]:
         source = Corpus.from_texts([texts[0][id_] for id_, _ in group], "de")
         target = Corpus.from_texts([texts[1][id_] for _, id_ in group], "en")
         job = Job(source, target, np.arange(len(group)), np.arange(len(group)), False, Workers(1))
-        beads, features = job.find_beads(job.search(encoder if number % 3 == 1 else Resources()), None)
+        beads, features = job.find_beads(
+            job.search(Seeds(source, target, encoder if number % 3 == 1 else Resources())), None
+        )
         if beads.size:
             yield Example("wikipedia", features, job.similarity(encoder)(beads) > TRANSLATION_COSINE)
 
