@@ -4,6 +4,7 @@ A kernel finds every possible end, in any script. The few that follow a short wo
 against the language's abbreviations, which come from sentencex.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -23,6 +24,7 @@ _BATCH_CHARACTERS = 1_000_000
 _LONGEST_ABBREVIATION = 7
 _LONGEST_GLOSS = 40  # characters from an opening bracket in which a dot is an abbreviation's, as in "(engl. Name)"
 _THAI_CLAUSE = 50  # Thai and Lao end clauses and sentences alike with a space
+_HIDDEN_SPACE = re.compile("(?<=[A-Za-z\u00c0-\u052f])\u200b(?=[a-z\u00df-\u052f])")
 _TITLES = frozenset(["Dr.", "Prof.", "Mr.", "Mrs.", "Ms.", "St."])  # borrowed by most languages
 _ORDINALS_TAKE_A_DOT = frozenset("bs cs da de et eu fi fo hr hu is lb lv nb nn no pl sk sl sr tr".split())  # noqa: SIM905
 _QUOTES_CLOSE_INWARDS = frozenset("bg cs da de et hr hu is ka lt mk ru sk sl sr uk".split())  # noqa: SIM905
@@ -106,6 +108,8 @@ def _lines(text: str, text_bounds: Ints) -> tuple[Ints, Ints]:
 
 def _sentences(text: str, text_bounds: Ints, language: str) -> tuple[Ints, Ints]:
     roles = roles_of(text)
+    if "\u200b" in text:  # inside a word it is no space, and must not make the last letter an initial
+        roles[[hidden.start() for hidden in _HIDDEN_SPACE.finditer(text)]] = p.LOWER
     if language == "el":
         roles[roles == p.SEMICOLON] = p.QUESTION
     if language in _QUOTES_CLOSE_INWARDS:
