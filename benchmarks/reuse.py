@@ -3,8 +3,9 @@
 peer FOLDER              beside LaBSE over every sentence, with a margin and merging
 single FOLDER            each suspicious document alone, so that none learns from another
 index FOLDER DOCUMENTS   one document of 10,000 words against an index of the set's sources and further documents
+subject DATA             texts whose subject is their source's: independent articles, and real cases with no host
 
-FOLDER holds suspicious.jsonl.gz, sources.jsonl.gz and gold.tsv.
+FOLDER holds suspicious.jsonl.gz, sources.jsonl.gz and gold.tsv. DATA is ../shared/data.
 """
 
 import argparse
@@ -16,6 +17,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import zlib
 from pathlib import Path
 
 from timing import CROSSPAIR, measure
@@ -104,6 +106,27 @@ def one_at_a_time(folder: Path, vectors: str | None) -> None:
     print(f"{folder.name}: {scores(found, folder / 'gold.tsv')}")
 
 
+def on_one_subject(data: Path, vectors: str | None) -> None:
+    from crosspair.formats.pairs import read_pairs
+    from crosspair.reuse.detect import detect_reuse
+
+    wiki = data / "docs" / "wiki-de"
+    ours, theirs = read(wiki / "src.jsonl.gz"), read(wiki / "tgt.jsonl.gz")
+    unfitted = [pair for pair in read_pairs(wiki / "gold.tsv") if zlib.crc32(pair[0].encode()) % 2]
+    options = {"vectors": vectors, "suspicious_lang": "de", "sources_lang": "en"}
+    flagged = [one for one, other in unfitted if detect_reuse([ours[one]], [theirs[other]], **options)]
+    print(f"{len(unfitted)} pairs of articles, each alone; flagged:", *flagged)
+    with gzip.open(data / "reuse" / "vroniplag" / "pairs.jsonl.gz", "rt", encoding="utf-8") as lines:
+        cases = [case for case in map(json.loads, lines) if case["suspicious_lang"] == "de"]
+    rows = detect_reuse(*([case[side] for case in cases] for side in ("suspicious", "source")), **options)
+    alone, in_works = {row.source_id for row in rows if row.source_id == row.suspicious_id}, 0
+    for work in {case["work"] for case in cases}:
+        own = [case for case in cases if case["work"] == work]
+        thesis = "\n\n".join(case["suspicious"] for case in own)
+        in_works += len({row.source_id for row in detect_reuse([thesis], [case["source"] for case in own], **options)})
+    print(f"{len(cases)} real cases: {len(alone)} found as documents of their own, {in_works} joined by work")
+
+
 def against_index(folder: Path, others: Path, vectors: str | None, scratch: Path) -> None:
     from crosspair.formats.pan import read_cases
 
@@ -126,7 +149,7 @@ def against_index(folder: Path, others: Path, vectors: str | None, scratch: Path
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("what", choices=["peer", "single", "index"])
+    parser.add_argument("what", choices=["peer", "single", "index", "subject"])
     parser.add_argument("folder", type=Path)
     parser.add_argument("documents", type=Path, nargs="?")
     parser.add_argument("--vectors")
@@ -139,6 +162,8 @@ def main() -> None:
             beside_peer(arguments.folder, Path(scratch))
         elif arguments.what == "single":
             one_at_a_time(arguments.folder, arguments.vectors)
+        elif arguments.what == "subject":
+            on_one_subject(arguments.folder, arguments.vectors)
         else:
             against_index(arguments.folder, arguments.documents, arguments.vectors, Path(scratch))
 

@@ -1,4 +1,4 @@
-"""Fits the three small networks of `crosspair reuse detect` on planted cases.
+"""Fits the small networks of `crosspair reuse detect` on planted cases, and on independent accounts of one subject.
 
     python scripts/fit_reuse_priors.py ../shared/data DEBIAN_SETS
 
@@ -15,17 +15,20 @@ from pathlib import Path
 
 import numpy as np
 from prior_fitting import save_prior
-from reuse_sets import Article, Planted, plant, read_pools
+from reuse_sets import Article, Pair, Planted, plant, read_accounts, read_pools
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from crosspair.arrays import Flags, Floats, Ints
+from crosspair.encoder import Encoder
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.matching.calibration import Features, Prior, joined
 from crosspair.resources import Resources
 from crosspair.reuse.cells import Cells, surroundings
 from crosspair.reuse.engine import PRIORS, ROUNDS, Engine, Findings
 from crosspair.reuse.job import prepare
+from crosspair.reuse.retelling import compare_wording
 from crosspair.reuse.side import Side
 from crosspair.text.corpus import Corpus
 from crosspair.workers import Workers
@@ -45,6 +48,19 @@ SIZES = [
     (100, 12, False),
 ]
 INNOCENT_SIZES = [(1, 3), (1, 20), (6, 6), (12, 10)]
+# The number of independent accounts in a task, whether planted cases join them, and whether vectors are given.
+ACCOUNT_SIZES = [
+    (400, False, False),
+    (400, False, True),
+    (100, True, False),
+    (100, True, True),
+    (40, False, True),
+    (20, False, False),
+    (4, False, False),
+    (1, False, False),
+]
+REAL_SHARE = 0.7  # of the wrong runs; the rest are made-up retellings, and reports of one event, in all the languages
+WORDING_PENALTY = 0.1  # few accounts come near to a translation, so the model must stay simple
 FALSE_ALARM_WEIGHT = 2.0  # reuse is rarer in life than in the planted sets
 REPEATS = 3
 ON_TOPIC = (0.3, 0.7, 1.0)
@@ -101,6 +117,22 @@ def make_tasks(pools: dict[str, list[Article]]) -> list[Task]:
     return tasks
 
 
+def make_accounts(accounts: list[Pair], articles: list[Article]) -> list[Task]:
+    """Each account is checked against the other language's, in either direction. `articles` are German."""
+    rng, resources = random.Random(0), {False: Resources(), True: Resources(vectors=VECTORS)}
+    tasks = []
+    for size, guilty, vectors in ACCOUNT_SIZES:
+        for way in (1,) if guilty else (1, -1):
+            shuffled = rng.sample(accounts, len(accounts))
+            for start in range(0, len(shuffled), size):
+                planted = plant(articles, 100, 120, rng, on_topic=0.0) if guilty else Planted()
+                for ours, theirs in (pair[::way] for pair in shuffled[start : start + size]):
+                    planted.suspicious.append(ours)
+                    planted.sources.append(theirs)
+                tasks.append(make_task(planted, ("de", "en")[::way], resources[vectors]))
+    return tasks
+
+
 def rough_odds(kind: str, features: Features) -> Floats:
     """Stands in for a network before its first fit."""
     if kind == "cells":
@@ -124,9 +156,43 @@ def observe(task: Task, priors: dict[str, Prior], rounds: int, rng: np.random.Ge
     if len(task.aligned.rows):
         samples["cells"] = _cell_sample(task, found, rng)
     if len(found.scores):
-        share = np.bincount(found.runs.numbers, inside[found.runs.places]) / np.bincount(found.runs.numbers)
-        samples["runs"] = met["runs"], share >= 0.5, np.where(share >= 0.5, 1, FALSE_ALARM_WEIGHT)
+        right = _right_runs(task, found)
+        samples["runs"] = met["runs"], right, np.where(right, 1, FALSE_ALARM_WEIGHT)
     return samples
+
+
+def _right_runs(task: Task, found: Findings) -> Flags:
+    runs = found.runs
+    return 2 * np.bincount(runs.numbers, task.inside.find(runs.cells.keys) >= 0) >= np.bincount(runs.numbers)
+
+
+def _wording_sample(task: Task, priors: dict[str, Prior]) -> Sample | None:
+    """A run counts as far as the search believes in it."""
+    met: dict[str, Features] = {}
+
+    def judge(kind: str, features: Features) -> Floats:
+        met[kind] = features
+        return features["count"] if kind == "wording" else priors[kind].log_odds(features)
+
+    engine = replace(task.engine, judge=judge)
+    found = engine.find(task.seeds)
+    compare_wording(engine, found.runs, found)
+    return (met["wording"], _right_runs(task, found), found.scores) if met.get("wording") else None
+
+
+def fit_wording(tasks: list[Task], accounts: list[Task], priors: dict[str, Prior]) -> Prior:
+    """Planted cases against the runs in independent accounts. Both weigh the same, which gives a likelihood ratio."""
+    planted, retold = (
+        _joined([s for task in own if (s := _wording_sample(task, priors))]) for own in (tasks, accounts)
+    )
+    groups = (planted, planted[1], 1), (retold, ~retold[1], REAL_SHARE), (planted, ~planted[1], 1 - REAL_SHARE)
+    features, answers, weights = _joined(
+        [(*rest, own * counted * share / (own @ counted)) for (*rest, own), counted, share in groups]
+    )
+    values, mean, spread = _standardised(features)
+    model = LogisticRegression(C=1 / WORDING_PENALTY, max_iter=1000).fit(values, answers, sample_weight=weights)
+    print(f"wording: {planted[1].sum():,} planted runs, {(~retold[1]).sum():,} in independent accounts", flush=True)
+    return _as_prior(features, [(model.coef_.T, model.intercept_)], mean, spread)
 
 
 def _cell_sample(task: Task, found: Findings, rng: np.random.Generator) -> Sample:
@@ -158,18 +224,28 @@ def fit(kind: str, samples: list[Sample]) -> Prior:
     features, answers, weights = _joined(
         [(*rest, weights * (len(weights) + 10) ** -0.25) for *rest, weights in samples]
     )
-    values = np.stack(list(features.values()), 1, dtype=np.float32)
-    mean, spread = values.mean(0), values.std(0) + 1e-3
+    values, mean, spread = _standardised(features)
     network = MLPClassifier(
         HIDDEN[kind], alpha=0.3 if kind == "runs" else 0.01, batch_size=256, max_iter=EPOCHS[kind], random_state=0
     )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        network.fit((values - mean) / spread, answers, sample_weight=weights / weights.mean())
-    layers = list(zip(network.coefs_, network.intercepts_, strict=True))
-    first = layers[0][0] / spread[:, None]
-    layers[0] = first, layers[0][1] - mean @ first
+        network.fit(values, answers, sample_weight=weights / weights.mean())
+        # Small last steps take out the noise of the large ones.
+        network.set_params(warm_start=True, learning_rate_init=1e-4, max_iter=EPOCHS[kind] // 3)
+        network.fit(values, answers, sample_weight=weights / weights.mean())
     print(f"{kind}: {len(answers):,} examples, {answers.sum():,} right, loss {network.loss_:.4f}", flush=True)
-    return Prior(list(features), layers, 0.0)
+    return _as_prior(features, list(zip(network.coefs_, network.intercepts_, strict=True)), mean, spread)
+
+
+def _standardised(features: Features) -> tuple[Floats, Floats, Floats]:
+    values = np.stack(list(features.values()), 1, dtype=np.float32)
+    mean, spread = values.mean(0), values.std(0) + 1e-3
+    return (values - mean) / spread, mean, spread
+
+
+def _as_prior(features: Features, layers: list[tuple[Floats, Floats]], mean: Floats, spread: Floats) -> Prior:
+    first = layers[0][0] / spread[:, None]
+    return Prior(list(features), [(first, layers[0][1] - mean @ first), *layers[1:]], 0.0)
 
 
 def refit(tasks: list[Task], priors: dict[str, Prior], kinds: list[str]) -> None:
@@ -189,9 +265,12 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("debian_sets", type=Path)
     arguments = parser.parse_args()
-    tasks, priors = make_tasks(read_pools(arguments.data, arguments.debian_sets)), {}
+    pools = read_pools(arguments.data, arguments.debian_sets)
+    tasks, priors = make_tasks(pools), {}
     for kinds in PASSES:
         refit(tasks, priors, kinds)
+    accounts = make_accounts(read_accounts(arguments.data, Encoder(VECTORS)), pools["wmt-de"])
+    priors["wording"] = fit_wording(tasks, accounts, priors)
     for kind, prior in priors.items():
         save_prior(prior, PRIORS / f"{kind}.json")
 

@@ -7,22 +7,29 @@ import gzip
 import json
 import random
 import re
+import zlib
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
+import numpy as np
+
+from crosspair.encoder import Encoder
 from crosspair.formats.links import read_links
 from crosspair.formats.pairs import read_pairs
 from crosspair.formats.pan import Case
 from crosspair.sentences.align import align_sentences
+from crosspair.text.split import sentences_of
 
 Pair = tuple[str, str]
 Article = list[Pair]
 Span = tuple[int, int]
 
-KINDS = ("whole", "whole", "shortened", "reordered", "reworded", "reworded")
+KINDS = ("whole", "whole", "shortened", "reordered", "reworded", "reworded", "expanded")
 _RETOLD = 0.7
+_TRANSLATED, _FULL_SENTENCE = 0.74, 60  # the mean cosine of two sentences in a row, each of so many characters
 _WORD = re.compile(r"[一-鿿]{1,3}|[^\s一-鿿]+\s*")
 _CLAUSE = re.compile("(?<=[,،;:]) |(?<=，)")
 
@@ -56,8 +63,25 @@ def read_pools(data: Path, debian: Path) -> dict[str, list[Article]]:
     pools["novels-zh"] = _cut(
         [pair for n in range(1, 7) for pair in _linked(data / "sentences" / "mac", f"dev00{n}", "zh", "en")]
     )
+    pools["packages-fr"] = _aligned_pages(data / "pages")
     pools["copied-en"] = [[(theirs, theirs) for _, theirs in article] for article in pools["press-de"]]
     return {name: _distinct(articles) for name, articles in pools.items()}
+
+
+def read_accounts(data: Path, encoder: Encoder) -> list[Pair]:
+    """German and English articles that were written independently on one subject.
+
+    They are the half of `wiki-de` whose German id has an even CRC-32, less those with a translated passage.
+    """
+    pairs = _documents(data / "docs" / "wiki-de", lambda id_: zlib.crc32(id_.encode()) % 2 == 0)
+
+    def is_independent(pair: Pair) -> bool:
+        sides = [sentences_of(text, language) for text, language in zip(pair, ("de", "en"), strict=True)]
+        ours, theirs = (encoder.embed(own, 96) * np.c_[[len(one) >= _FULL_SENTENCE for one in own]] for own in sides)
+        cosines = ours @ theirs.T
+        return (cosines[:-1, :-1] + cosines[1:, 1:]).max(initial=0) < 2 * _TRANSLATED
+
+    return list(filter(is_independent, pairs))
 
 
 def _distinct(articles: list[Article]) -> list[Article]:
@@ -107,13 +131,13 @@ def plant(
         text = ""
         for piece in pieces:
             text += (
-                piece if isinstance(piece, str) else _passage(planted, len(text), piece, origins[piece], rng)
+                piece if isinstance(piece, str) else _passage(planted, len(text), piece, origins[piece], host, rng)
             ) + " "
         planted.suspicious.append(text)
     return planted
 
 
-def _passage(planted: Planted, offset: int, source: int, article: Article, rng: random.Random) -> str:
+def _passage(planted: Planted, offset: int, source: int, article: Article, host: Article, rng: random.Random) -> str:
     kind, size = rng.choice(KINDS), min(rng.choice([2, 3, 3, 4, 5, 6, 7, 8, 10, 13]), len(article))
     first = rng.randint(0, len(article) - size)
     chosen = list(range(first, first + size))
@@ -129,6 +153,10 @@ def _passage(planted: Planted, offset: int, source: int, article: Article, rng: 
     text, number = "", len(planted.suspicious)
     for line in chosen:
         ours = _reworded(article[line][0], article, line != chosen[-1], rng) if kind == "reworded" else article[line][0]
+        if kind == "expanded":
+            ours = _glossed(ours, rng.choice(article)[rng.random() < 0.5], rng)
+            if text and host and rng.random() < 0.25:
+                text += rng.choice(host)[0] + " "
         here = offset + len(text), offset + len(text) + len(ours)
         planted.beads[number, source].append((here, (starts[line - first], starts[line - first + 1] - 1)))
         text += ours + " "
@@ -150,6 +178,16 @@ def _reworded(sentence: str, article: Article, may_run_on: bool, rng: random.Ran
     text = " ".join(words)
     ending = "," if may_run_on and rng.random() < 0.15 else text[-1:] if text[-1:] in '?!。"“”»' else "."
     return text.rstrip(',،，;:.?!。"“”»') + ending
+
+
+def _glossed(sentence: str, other: str, rng: random.Random) -> str:
+    """Most sentences gain a few words of another, in brackets or as a clause."""
+    words, added = _WORD.findall(sentence), _WORD.findall(other)[:-1]
+    if len(words) < 3 or not added or rng.random() < 0.35:
+        return sentence
+    gloss = "".join(added[rng.randrange(len(added)) :][: rng.randint(1, 8)]).strip(" .,()")
+    words.insert(rng.randrange(1, len(words)), f"({gloss}) " if rng.random() < 0.6 else f"{gloss}, ")
+    return "".join(words)
 
 
 def _with_retelling(host: Article, source: Article, rng: random.Random) -> Article:
@@ -205,20 +243,33 @@ def _cut(pairs: list[Pair], size: int = 28) -> list[Article]:
     return [pairs[start : start + size] for start in range(0, len(pairs) - size, size)]
 
 
-def _by_line(folder: Path) -> list[Article]:
+def _documents(folder: Path, wanted: Callable[[str], bool] = bool) -> list[Pair]:
     sides = []
     for name in ("src", "tgt"):
         with gzip.open(folder / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
-            sides.append({record["id"]: record["text"].split("\n") for record in map(json.loads, lines)})
-    return [
-        list(zip(sides[0][ours], sides[1][theirs], strict=True)) for ours, theirs in read_pairs(folder / "gold.tsv")
-    ]
+            sides.append({record["id"]: record["text"] for record in map(json.loads, lines)})
+    return [(sides[0][ours], sides[1][theirs]) for ours, theirs in read_pairs(folder / "gold.tsv") if wanted(ours)]
+
+
+def _by_line(folder: Path) -> list[Article]:
+    return [list(zip(ours.split("\n"), theirs.split("\n"), strict=True)) for ours, theirs in _documents(folder)]
 
 
 def _aligned(folder: Path) -> list[Article]:
     files = folder / "src.jsonl.gz", folder / "tgt.jsonl.gz"
     rows = [row for row in align_sentences(*files, pairs=folder / "gold.tsv") if row.source != row.target]
     return _cut(list({row.target: (row.source, row.target) for row in rows if len(row.target) > 30}.values()), 20)
+
+
+def _aligned_pages(folder: Path) -> list[Article]:
+    """Short descriptions that open with a definition, and are full of names and terms."""
+    sides = []
+    for language in ("fr", "en"):
+        with gzip.open(folder / f"{language}.jsonl.gz", "rt", encoding="utf-8") as lines:
+            sides.append(list(map(json.loads, lines)))
+    english = {page["id"]: sentences_of(page["text"], "en") for page in sides[1]}
+    pairs = ((sentences_of(page["text"], "fr"), english[page["counterpart"]]) for page in sides[0])
+    return [list(zip(ours, theirs, strict=True)) for ours, theirs in pairs if len(ours) == len(theirs)][:380]
 
 
 def _linked(folder: Path, name: str, ours: str, theirs: str) -> list[Pair]:

@@ -2,6 +2,7 @@ import json
 import logging
 import re
 import shutil
+import textwrap
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -99,6 +100,18 @@ def test_a_shared_subject_is_no_reuse(sources):
         "surtout de sa mère. On ne sait pas pourquoi elle s'intéressait tant à la turbine. Le musée garde son portrait."
     )
     assert found_in(OPENING + own + CLOSING, sources) == []
+
+
+def test_a_wholly_translated_document_is_found(sources):
+    assert found_in(TRANSLATION, sources) == [(TRANSLATION, ORIGIN)]
+
+
+def test_only_translations_stand_out_among_articles_on_the_same_subjects(data):
+    folder = data / "docs" / "wiki-de"
+    flagged = {row.suspicious_id for row in detect_reuse(folder / "src.jsonl.gz", folder / "tgt.jsonl.gz")}
+    translated = {"sfb22ffac", "s90c0f015", "s49543f01", "s4e92ba75", "s7245ba6a"}  # model-labelled
+    assert len(flagged) >= 3
+    assert flagged <= translated
 
 
 def test_references_and_boilerplate_are_no_reuse(sources):
@@ -201,13 +214,13 @@ def planted(news):
     return planted
 
 
-@pytest.mark.parametrize(("language", "floor", "innocent"), [("de", 0.9, 0), ("fa", 0.85, 1)])
-def test_real_translations_whatever_the_thread_count(planted, language, floor, innocent, tmp_path):
+@pytest.mark.parametrize(("language", "floor"), [("de", 0.9), ("fa", 0.85)])
+def test_real_translations_whatever_the_thread_count(planted, language, floor, tmp_path):
     documents, sources, gold = planted(language)
     result = detect_reuse(documents, sources, threads=1)
     scores = evaluate_reuse(result, gold)[0]
     assert scores.plagdet > floor
-    assert scores.innocent_flagged <= innocent
+    assert scores.innocent_flagged == 0
     assert list(detect_reuse(documents, sources, threads=3)) == list(result)
     write_reuse_report(result, tmp_path / "report.html")
     directions = html.parse(tmp_path / "report.html").xpath(f"//div[@lang='{language}']/@dir")
@@ -247,11 +260,24 @@ def test_a_copy_that_starts_and_ends_inside_sentences(sources):
     assert found_in(text, sources) == [(copied, copied)]
 
 
+def test_a_long_copy_is_found_however_its_lines_are_cut(sources):
+    wares = (
+        "Our stalls offer Winter Coats, Summer Hats, Riding Boots, Garden Chairs, Kitchen Tables, Copper Pans and "
+        "other useful things, such as Fishing Rods, Camping Stoves, Reading Lamps, Wall Clocks, Picture Frames and "
+        "second-hand Tools, while every Friday brings Fresh Bread, Smoked Fish, Goat Cheese and locally grown Apples"
+    )
+    ours, theirs = ("\n\n".join(textwrap.wrap(wares, width)) for width in (45, 70))
+    assert (
+        found_in(f"Come early on the day.\n\n{ours}.", sources | {"fair": f"Market news\n\n{theirs}."})[0][0].strip(".")
+        == ours
+    )
+
+
 def test_pans_own_sample(data):
     sample = data / "reuse" / "pan-sample" / "text-alignment"
     scores = evaluate_reuse(detect_reuse(sample / "susp", sample / "src"), sample)[0]
     assert scores.precision > 0.95
-    assert scores.recall > 0.75  # one of the five cases is a list of capitalised words
+    assert scores.recall > 0.95
 
 
 def test_swapped_arguments_are_explained(sources, tmp_path):

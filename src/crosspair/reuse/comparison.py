@@ -27,7 +27,7 @@ class Comparer:
 
     def __init__(self, suspicious: Side, source: Side, links: Links, stretch: float) -> None:
         self._sides = suspicious, source
-        self._links = links
+        self.links = links
         self._stretch = stretch
         self._foreign = suspicious.corpus.language != source.corpus.language
         self._totals = [
@@ -68,13 +68,13 @@ class Comparer:
         return owners, ours, self._sides[1].words.bounds[cells.columns[owners]] + partners.values[linked]
 
     def _link(self, cells: Cells, partners: Ints) -> Floats:
-        surprises = self._links.surprises
+        surprises = self.links.surprises
         sums = np.zeros((len(cells.rows), _WIDTH), np.float32)
         heads = np.full(len(self._sides[1].stems), -1, np.int32)
         entries = np.empty((LONGEST_SENTENCE * np.diff(surprises.bounds).max(), 3), np.int32)
         best, merits = np.empty((2, LONGEST_SENTENCE, 2), np.int32), np.zeros((2, LONGEST_SENTENCE), np.float32)
         ours, theirs = (side.words for side in self._sides)
-        known, foreign = self._links.known, self._foreign
+        known, foreign = self.links.known, self._foreign
         _link_cells(*cells, ours, theirs, surprises, *known, foreign, heads, entries, best, merits, sums, partners)
         return sums
 

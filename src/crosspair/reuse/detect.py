@@ -13,10 +13,9 @@ from crosspair.lexicon.lexicon import Lexicon
 from crosspair.resources import Lexicons, Name, Resources
 from crosspair.retrieval.saved_index import SavedIndex
 from crosspair.reuse.disguise import unmasked
-from crosspair.reuse.doubts import settle_doubts
-from crosspair.reuse.job import prepare
+from crosspair.reuse.job import judged, prepare
 from crosspair.reuse.languages import bridges, by_language
-from crosspair.reuse.passages import Match, matches_of, without_overlaps
+from crosspair.reuse.passages import Match, matches_of, with_long_copies, without_overlaps
 from crosspair.reuse.result import Checked, ReuseFindings
 from crosspair.reuse.selves import find_selves
 from crosspair.reuse.side import Side
@@ -87,10 +86,8 @@ def _detect(
         own_ids = {id_: origins.ids[selves[id_]] for id_ in corpus.ids if id_ in selves}
         for theirs, given in _sides(origins, ours, selves):
             engine, seeds = prepare(ours, theirs, given, workers, own_ids)
-            findings = engine.find(seeds)
-            if origins.resources.encoder is not None:
-                findings = settle_doubts(engine, findings, origins.resources.encoder)
-            matches += matches_of(findings, ours, theirs, min_score)
+            found = matches_of(judged(engine, seeds, origins.resources.encoder), ours, theirs, min_score)
+            matches += with_long_copies(found, engine, min_score)
             if not bridges(given, corpus, theirs.corpus):
                 unbridged.append(theirs.corpus.language)
         checked |= {id_: Checked(checked[id_].text, corpus.language, unbridged) for id_ in corpus.ids}

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from crosspair.arrays import Flags, Floats, Ints, ranks_within
 from crosspair.lexicon.lexicon import Lexicon
@@ -33,13 +33,11 @@ _CELLS_PER_STEP = 8192
 _GROWTH = (0.004, 5, 7), (0.05, 5, JUMP), (0.05, 5, JUMP)  # the chance that makes a cell an anchor, and its reaches
 _TEACHING_RUN, _TEACHING_CELL = 0.3, 0.5
 _LEAST_PROGRESS = 1.04  # in teaching cells, for another round to be worth its time
-_USUAL_SHARE, _USUAL_WEIGHT = 0.85, 8  # of runs that are reuse in a job with planted cases, and as how many runs
-_SHARE_ROUNDS, _MOST_SHIFT = 10, -2.5
 _NO_RIVAL = -3.0
 _EXEMPT = -1.0  # the most evidence that a reference or boilerplate gives
 
 Judge = Callable[[str, Features], Floats]
-"""Gives the log-odds of "cells", of "members" of a passage, or of "runs"."""
+"""Gives the log-odds of "cells", of "members" of a passage, of "runs", or that their "wording" is no retelling."""
 
 
 class Findings(NamedTuple):
@@ -98,7 +96,7 @@ class Engine:
         odds: Floats = np.empty(0)
         if len(runs.places):
             odds = restrained(self.judge("runs", run_features(runs, own, *sides)), runs, own)
-        return Findings(comparer, cells, evidence, chosen, own["member"], runs, _among_look_alikes(odds))
+        return Findings(comparer, cells, evidence, chosen, own["member"], runs, expit(odds))
 
     def _explore(self, comparer: Comparer, hits: Cells, known: Ints) -> tuple[Cells, Floats]:
         """Compare the hits, and then more and more cells around those that look like part of a passage."""
@@ -123,15 +121,6 @@ class Engine:
         evidence = np.concatenate([*self.workers.spread(weigh, slices(len(cells.rows), _CELLS_PER_STEP), "Comparing")])
         exempt = self.exempt[0][cells.rows] | self.exempt[1][cells.columns]
         return np.where(exempt, np.minimum(evidence, _EXEMPT), evidence)
-
-
-def _among_look_alikes(log_odds: Floats) -> Floats:
-    """Each run's probability, lowered where most runs are near misses, as among texts that all share their subjects."""
-    shift = 0.0
-    for _ in range(_SHARE_ROUNDS):
-        share = (expit(log_odds + shift).sum() + _USUAL_WEIGHT * _USUAL_SHARE) / (len(log_odds) + _USUAL_WEIGHT)
-        shift = float(np.clip(logit(share) - logit(_USUAL_SHARE), _MOST_SHIFT, 0))
-    return expit(log_odds + shift)
 
 
 def _teachers(findings: Findings) -> tuple[Cells, Ints]:

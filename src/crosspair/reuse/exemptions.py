@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from crosspair.arrays import Flags, Ints
-from crosspair.reuse.side import CASELESS, NAME, NUMBER, Side
+from crosspair.reuse.side import CASELESS, NAME, NUMBER, PLAIN, Side
 
 _SURNAME = r"[^\W\d_a-z][\w'’-]+"
 _INITIALS = r"[^\W\d_a-z]\.(?:[ -]?[^\W\d_a-z]\.)*"
@@ -38,6 +38,7 @@ _LONGEST_ENTRY = 600  # characters
 _WRAPPED_LINE = 55, 125  # the lengths of a line that may go on in the next
 _FEWEST_WORDS = 3  # the items of a list are no sentences
 _MOSTLY_NAMES = 0.72
+_WORDS_OF_PROSE = 3  # a list of names has few lower-case words longer than "and" or "van"
 _BOILERPLATE_DOCUMENTS = 4
 _OWN_TEXT = 0.3  # the share of a document that must be its own, for it not to be just another copy
 
@@ -95,6 +96,7 @@ def _names(side: Side) -> Flags:
     cased = side.count(shapes != CASELESS)
     named = side.count((shapes == NAME) | (shapes == NUMBER))
     listed = (named > _MOSTLY_NAMES * cased) & (2 * cased >= side.tokens.lengths) & (side.count(shapes == NAME) > 0)
+    listed &= side.count((shapes == PLAIN) & side.long_stems[side.words.stems]) < _WORDS_OF_PROSE
     # Prose in capitals looks like names, but has the commonest words too.
     common = side.rates > max(0.004, 2 * side.rates.min())
     return listed & (side.count(common[side.words.stems] & (shapes == NAME)) < 0.15 * cased)

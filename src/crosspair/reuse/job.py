@@ -1,17 +1,23 @@
-"""Prepares the comparison of suspicious documents in one language with sources in one language."""
+"""The comparison of suspicious documents in one language with sources in one language."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.lexicon.spelling import spelling_lexicon
 from crosspair.lexicon.stems import between_stems
-from crosspair.reuse.engine import Engine
+from crosspair.reuse.doubts import settle_doubts
+from crosspair.reuse.engine import Engine, Findings
 from crosspair.reuse.exemptions import boilerplate, exempt_sentences, first_copies
 from crosspair.reuse.links import strongest
+from crosspair.reuse.retelling import compare_wording, final_scores
 from crosspair.reuse.side import Side
 from crosspair.workers import Workers
+
+if TYPE_CHECKING:
+    from crosspair.encoder import Encoder
 
 
 def prepare(
@@ -28,3 +34,11 @@ def prepare(
     engine = Engine(suspicious, source, exempt, copies, selves, workers)
     spelled = spelling_lexicon(suspicious.corpus.words, source.corpus.words)
     return engine, between_stems(strongest(spelled, given), suspicious.stems, source.stems)
+
+
+def judged(engine: Engine, seeds: Lexicon, encoder: "Encoder | None") -> Findings:
+    """The runs with their final scores."""
+    by_words = engine.find(seeds)
+    findings = by_words if encoder is None else settle_doubts(engine, by_words, encoder)
+    likeness = compare_wording(engine, findings.runs, by_words)
+    return findings._replace(scores=final_scores(findings.scores, likeness))

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from crosspair.arrays import Ints
-from crosspair.reuse.engine import Findings
+from crosspair.reuse.engine import Engine, Findings
 from crosspair.reuse.quotes import Span
 from crosspair.reuse.side import Side
-from crosspair.reuse.verbatim import copied_parts
+from crosspair.reuse.verbatim import copied_parts, long_copies
 
 _SHORTEST = 90  # letters; a shorter sentence is soon written twice
+_COPY_SCORE = 0.99
 
 
 class Excerpt(NamedTuple):
@@ -31,6 +32,16 @@ class Excerpt(NamedTuple):
     def cut(self, start: int, end: int) -> "Excerpt":
         words = [(first - start, stop - start) for first, stop in self.words if start <= first and stop <= end]
         return self._replace(offset=self.offset + start, text=self.text[start:end], words=words)
+
+    def shared(self, other: "Excerpt") -> int:
+        return max(min(self.end, other.end) - max(self.offset, other.offset), 0)
+
+    def joined(self, other: "Excerpt") -> "Excerpt":
+        """With an excerpt that overlaps it."""
+        first, second = sorted((self, other), key=lambda one: one.offset)
+        shift = second.offset - first.offset
+        words = {*first.words, *((start + shift, end + shift) for start, end in second.words)}
+        return first._replace(text=first.text + second.text[first.end - second.offset :], words=sorted(words))
 
 
 class Match(NamedTuple):
@@ -57,15 +68,40 @@ def matches_of(findings: Findings, suspicious: Side, source: Side, min_score: fl
     return list(map(_trimmed, *sides, findings.scores[wanted].tolist()))
 
 
+def with_long_copies(found: list[Match], engine: Engine, min_score: float) -> list[Match]:
+    """Each long word-for-word copy widens the passages that it meets, or is a passage of its own."""
+    by_pair = defaultdict(list)
+    for match in found:
+        by_pair[match.suspicious.id, match.source.id].append(match)
+    for ours, theirs in long_copies(engine) if min_score <= _COPY_SCORE else []:
+        here, there, score, apart = _copy(engine.suspicious, ours), _copy(engine.source, theirs), _COPY_SCORE, []
+        for match in by_pair[here.id, there.id]:
+            if here.shared(match.suspicious) and there.shared(match.source):
+                here, there, score = here.joined(match.suspicious), there.joined(match.source), max(score, match.score)
+            else:
+                apart.append(match)
+        by_pair[here.id, there.id] = [*apart, Match(here, there, score)]
+    return [match for own in by_pair.values() for match in own]
+
+
 def without_overlaps(matches: list[Match]) -> list[Match]:
     """Where sources in several languages explain the same text, the one that matches more of its words is kept."""
     kept: dict[str, list[Match]] = defaultdict(list)
     for match in sorted(matches, key=lambda one: -one.score * len(one.suspicious.words)):
         own, rivals = match.suspicious, kept[match.suspicious.id]
-        shared = sum(max(min(own.end, other.end) - max(own.offset, other.offset), 0) for other, _, _ in rivals)
-        if 2 * shared < len(own.text):
+        if 2 * sum(own.shared(rival.suspicious) for rival in rivals) < len(own.text):
             rivals.append(match)
     return [match for own in kept.values() for match in own]
+
+
+def _copy(side: Side, tokens: range) -> Excerpt:
+    corpus = side.corpus
+    document = int(np.searchsorted(corpus.tokens.bounds, tokens.start, "right")) - 1
+    starts, ends = (places[tokens.start : tokens.stop].tolist() for places in (corpus.starts, corpus.ends))
+    whole = Excerpt(
+        corpus.ids[document], corpus.language, 0, corpus.texts[document], list(zip(starts, ends, strict=True))
+    )
+    return whole.cut(starts[0], max(ends))
 
 
 def _trimmed(here: Excerpt, there: Excerpt, score: float) -> Match:

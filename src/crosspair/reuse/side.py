@@ -25,6 +25,7 @@ MARKS = {
     "comma": (p.COMMA, p.SEMICOLON),
 }
 
+_LONG_STEM = 5  # letters
 _LONGEST_ASIDE = 150  # characters
 # Greek, Cyrillic, Armenian and Hebrew, Arabic, the scripts of South Asia, and those of East Asia. Latin is never stray.
 _SCRIPT_STARTS = (0x370, 0x400, 0x530, 0x600, 0x900, 0x2E80)
@@ -83,6 +84,11 @@ class Side:
     @property
     def tokens(self) -> Ragged:
         return Ragged(self.words.bounds, self.words.stems)
+
+    @property
+    def long_stems(self) -> Flags:
+        """Few of these are function words, in any language."""
+        return np.fromiter(map(len, self.stems.names), np.int32, len(self.stems)) >= _LONG_STEM
 
     def around(self, sentences: Ints, reach: int) -> tuple[Ints, Ints]:
         """The sentences `start:stop` within reach of each given one, in its own document."""
