@@ -29,11 +29,12 @@ class Grid:
         retrieved, scores = map(np.concatenate, zip(*pools, strict=True))
         drawn = np.random.default_rng(0).integers(documents.shape[0], size=retrieved.shape, dtype=np.int32)
         self._columns, self._count = (retrieved, drawn), min(len(ranges), documents.shape[0])
+        self._workers = workers
         self.found: Flags = scores > 0
         self.sources, self.targets = np.nonzero(self.found)[0], retrieved[self.found]
 
     def standardised(self, view: View) -> Floats:
-        return self.restandardised(np.array([view.cosines(columns) for columns in self._columns]))
+        return self.restandardised(np.array([view.cosines(columns, self._workers) for columns in self._columns]))
 
     def restandardised(self, scores: Floats) -> Floats:
         """In standard deviations of the random pairs."""
@@ -42,8 +43,10 @@ class Grid:
     def above_neighbours(self, scores: Floats) -> Floats:
         """Less the mean of each document's nearest few, because some documents resemble everything."""
         scores = scores[0][self.found]
-        sides = self.sources, self.targets
-        nearest = (np.bincount(side, scores * (ranks_within(side, scores) < _NEIGHBOURS))[side] for side in sides)
+        nearest = self._workers.map(
+            lambda side: np.bincount(side, scores * (ranks_within(side, scores) < _NEIGHBOURS))[side],
+            (self.sources, self.targets),
+        )
         return scores - sum(nearest) / (2 * _NEIGHBOURS)
 
     def surest(self, scores: Floats) -> tuple[Ints, Ints]:

@@ -66,14 +66,16 @@ def describe_comparable(
 ) -> Described:
     seen = dict(views(source, target, (left.sources, left.targets), given, vectors))
     grid = Grid([view for name, view in seen.items() if "body" in name and "vectors" not in name], left.ranges, workers)
-    standard = dict(zip(seen, workers.map(grid.standardised, seen.values()), strict=True))
+    standard = {name: grid.standardised(view) for name, view in seen.items()}
+    spelling = seen["body spelling"]
+    del seen
     body, opening = (_blend({name: z for name, z in standard.items() if part in name}) for part in ("body", "opening"))
     direct = grid.restandardised(body + _OPENING_WEIGHT * opening)
     indirect = np.zeros_like(direct)
     for _ in range(2):
         sources, targets = grid.surest(direct + _ANCHOR_WEIGHT * indirect)
         if len(sources) >= _FEWEST_ANCHORS:
-            indirect = grid.standardised(through_anchors(seen["body spelling"], sources, targets))
+            indirect = grid.standardised(through_anchors(spelling, sources, targets, workers))
 
     total = direct + _ANCHOR_WEIGHT * indirect
     merit = grid.above_neighbours(total)

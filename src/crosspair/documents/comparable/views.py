@@ -8,13 +8,14 @@ from scipy.sparse import csr_array
 
 from crosspair.arrays import Floats, Ints, Sparse, bounds_of, spans
 from crosspair.documents.side import Side
+from crosspair.jit import kernel
 from crosspair.lexicon.grams import letter_grams
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.lexicon.spelling import sounds_of
 from crosspair.lexicon.vectors import WordVectors, unit_rows
 from crosspair.retrieval.top_k import dot_products
 from crosspair.retrieval.weighting import inverse_roots, scaled_rows, squared_lengths
-from crosspair.workers import slices
+from crosspair.workers import Workers, slices
 
 _TOKENS_READ = 500
 _GRAM_SIZE = 4
@@ -27,12 +28,15 @@ class View(NamedTuple):
     sources: csr_array | Floats
     targets: csr_array | Floats
 
-    def cosines(self, targets: Ints) -> Floats:
+    def cosines(self, targets: Ints, workers: Workers) -> Floats:
         """For a row of target numbers per source."""
-        if isinstance(self.sources, csr_array):
-            return dot_products(self.sources, self.targets, targets)
-        parts = slices(len(targets), _ROWS_PER_STEP)
-        return np.concatenate([np.einsum("ij,ikj->ik", self.sources[p], self.targets[targets[p]]) for p in parts])
+
+        def block(part: slice) -> Floats:
+            if isinstance(self.sources, csr_array):
+                return dot_products(self.sources[part], self.targets, targets[part])
+            return np.einsum("ij,ikj->ik", self.sources[part], self.targets[targets[part]])
+
+        return np.concatenate(workers.map(block, slices(len(targets), _ROWS_PER_STEP)))
 
 
 def body(positions: Floats) -> Floats:
@@ -50,7 +54,7 @@ def views(
     """Each view of some rows of the two sides, named `body ...` or `opening ...`. `lexicon` is one of words."""
     sides = source, target
     grams = [letter_grams(sounds_of(side.corpus.words), _GRAM_SIZE) for side in sides]
-    embedded = [_centred(vectors.embed(side.corpus.words)) for side in sides] if vectors else None
+    embedded = [_centred(vectors.embed(side.corpus.words).copy()) for side in sides] if vectors else None
     for name, weigh in (("body", body), ("opening", opening)):
         here, there = (_weighted_words(side, chosen, weigh) for side, chosen in zip(sides, rows, strict=True))
         spelled = here @ grams[0], there @ grams[1]
@@ -62,19 +66,36 @@ def views(
             yield f"{name} vectors", _whitened(_mean_vectors(here, embedded[0]), _mean_vectors(there, embedded[1]))
 
 
-def through_anchors(view: View, sources: Ints, targets: Ints) -> View:
+def through_anchors(view: View, sources: Ints, targets: Ints, workers: Workers) -> View:
     """Each document as a blend of the sure pairs' documents on its own side, which needs no shared word at all."""
-    return View(_blends(view.sources, sources), _blends(view.targets, targets))
+    return View(_blends(view.sources, sources, workers), _blends(view.targets, targets, workers))
 
 
-def _blends(rows: csr_array, anchors: Ints) -> Floats:
-    by_term = rows[anchors].T.tocsr()
-    similarity = np.concatenate([(rows[part] @ by_term).toarray() for part in slices(rows.shape[0], _ROWS_PER_STEP)])
-    inverse = np.linalg.inv(similarity[anchors] + np.eye(len(anchors))).astype(np.float32)
-    blends = similarity @ inverse
+def _blends(rows: csr_array, anchors: Ints, workers: Workers) -> Floats:
+    by_term = Sparse.of(rows[anchors].T.tocsr())
+
+    def similarity(chosen: Ints | slice) -> Floats:
+        own = rows[chosen]
+        products = np.zeros((own.shape[0], len(anchors)), np.float32)
+        _add_products(Sparse.of(own), by_term, products)
+        return products
+
+    inverse = np.linalg.inv(similarity(anchors) + np.eye(len(anchors))).astype(np.float32)
+    blends, parts = np.empty((rows.shape[0], len(anchors)), np.float32), slices(rows.shape[0], _ROWS_PER_STEP)
+    workers.map(lambda part: np.matmul(similarity(part), inverse, out=blends[part]), parts)
     # A sure pair must not vouch for itself: these are the ridge weights that it would get if it were left out.
     blends[anchors] = np.eye(len(anchors)) - inverse / np.diag(inverse)[:, None]
     return _centred(blends)
+
+
+@kernel
+def _add_products(left: Sparse, right: Sparse, products: Floats) -> None:
+    """SciPy would build a sparse product, which is several times slower where it comes out full."""
+    for row in range(len(products)):
+        for at in range(left.bounds[row], left.bounds[row + 1]):
+            term, weight = left.columns[at], left.weights[at]
+            for entry in range(np.uint64(right.bounds[term]), np.uint64(right.bounds[term + 1])):
+                products[row, np.uint32(right.columns[entry])] += weight * right.weights[entry]
 
 
 def _weighted_words(side: Side, rows: Ints, weigh: Callable[[Floats], Floats]) -> csr_array:
@@ -106,7 +127,11 @@ def _mean_vectors(words: csr_array, vectors: Floats) -> Floats:
 
 
 def _centred(rows: Floats) -> Floats:
-    return unit_rows(rows - rows.sum(0) / (len(rows) + 2))
+    """In place, since blends are the largest thing in memory."""
+    mean = rows.sum(0) / (len(rows) + 2)
+    for part in slices(len(rows), _ROWS_PER_STEP):
+        rows[part] = unit_rows(rows[part] - mean)
+    return rows
 
 
 def _whitened(here: Floats, there: Floats) -> View:
