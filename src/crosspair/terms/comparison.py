@@ -14,7 +14,9 @@ from crosspair.terms.side import SHAPES, Side
 from crosspair.terms.similarity import Pairs, as_bytes, best_rows, gram_vectors, looked_up, overlap, united
 from crosspair.terms.word_pairs import SPACES, Embedder, WordPairs, strength
 from crosspair.text.tokenise import number_words
-from crosspair.workers import Workers
+from crosspair.workers import Workers, slices
+
+BLOCK = 10_000  # pairs
 
 _BY_WORDS = 10  # candidates per term, from each kind of evidence
 _BY_SPELLING = 3
@@ -78,8 +80,11 @@ class Comparison:
         return united(found)
 
     def learn(self, sources: Ints, targets: Ints, probabilities: Floats, lessons: Lessons | None) -> Lessons:
-        cells = Cells(*self.sides, sources, targets)
-        return Lessons(cells, self._strengths(cells, lessons)[0], probabilities, self._traits)
+        def strengths(part: slice) -> Floats:
+            return self._strengths(Cells(*self.sides, sources[part], targets[part]), lessons)[0].copy()
+
+        found = np.concatenate(self._workers.map(strengths, slices(len(sources), BLOCK)))
+        return Lessons(Cells(*self.sides, sources, targets), found, probabilities, self._traits)
 
     def features(self, sources: Ints, targets: Ints, lessons: Lessons | None) -> Features:
         """A pair's features do not depend on which other pairs are asked about."""

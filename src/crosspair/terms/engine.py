@@ -1,17 +1,17 @@
 """The default method: retrieve candidates, score them, learn from the likely ones, and repeat."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
-from crosspair.arrays import Floats, Ints, ranks_within
+from crosspair.arrays import Flags, Floats, Ints, ranks_within
 from crosspair.lexicon.lexicon import Lexicon, best_of
 from crosspair.matching.calibration import Prior
 from crosspair.resources import Resources
-from crosspair.terms.comparison import Comparison
+from crosspair.terms.comparison import BLOCK, Comparison
 from crosspair.terms.languages import DATA
 from crosspair.terms.learning import Lessons
 from crosspair.terms.side import Side
@@ -25,7 +25,6 @@ _SETTLED = 0.95  # a term with a partner this likely is not searched for again
 _WORTH_KEEPING = 1e-3
 _WORTH_LEARNING = 0.01
 _RIVALS = 3  # kept for each term in doubt, however unlikely
-_BLOCK = 10_000
 
 
 class Networks(NamedTuple):
@@ -64,12 +63,17 @@ def rounds(comparison: Comparison, network: Prior, workers: Workers) -> Iterator
         lessons = comparison.learn(sources[likely], targets[likely], chances[likely], lessons)
         in_doubt = [best_of(side, chances, count) < _SETTLED for side, count in zip(pairs, counts, strict=True)]
         kept = chances >= _WORTH_KEEPING
-        for side, flags in zip(pairs, in_doubt, strict=True):
-            rivals = np.flatnonzero(flags[side])
-            kept[rivals[ranks_within(side[rivals], odds[rivals]) < _RIVALS]] = True
+        kept[np.concatenate(workers.map(partial(_best_rivals, odds), zip(pairs, in_doubt, strict=True)))] = True
         doubtful = list(map(np.flatnonzero, in_doubt))
         pairs = united([(sources[kept], targets[kept]), comparison.candidates(lessons, (doubtful[0], doubtful[1]))])
     workers.report("Aligning terms", ROUNDS, ROUNDS)
+
+
+def _best_rivals(odds: Floats, side: tuple[Ints, Flags]) -> Ints:
+    """The best few candidates of each term in doubt, given each candidate's term on one side."""
+    terms, in_doubt = side
+    rivals = np.flatnonzero(in_doubt[terms])
+    return rivals[ranks_within(terms[rivals], odds[rivals]) < _RIVALS]
 
 
 def last_round(comparison: Comparison, network: Prior, workers: Workers) -> Round:
@@ -82,7 +86,7 @@ def log_odds(comparison: Comparison, network: Prior, pairs: Pairs, lessons: Less
     def score(part: slice) -> Floats:
         return network.log_odds(comparison.features(pairs[0][part], pairs[1][part], lessons))
 
-    return np.concatenate(workers.map(score, slices(len(pairs[0]), _BLOCK))) if len(pairs[0]) else np.empty(0)
+    return np.concatenate(workers.map(score, slices(len(pairs[0]), BLOCK))) if len(pairs[0]) else np.empty(0)
 
 
 def align_by_evidence(
