@@ -141,9 +141,11 @@ def test_a_quoted_passage_is_marked_and_counted_apart(sources):
     assert taking.reused == pytest.approx(len(TRANSLATION) / len(OPENING + TRANSLATION))
 
 
-def test_sources_in_several_languages(sources, example):
+@pytest.mark.parametrize("indexed", [False, True])
+def test_sources_in_several_languages(indexed, sources, example, tmp_path):
     copied = (example / "fr" / "balade.txt").read_text("utf-8")
-    result = detect_reuse([f"{OPENING}{TRANSLATION}{CLOSING}\n{copied}"], sources | {"ride": copied})
+    mixed = Index.build(sources | {"ride": copied}, tmp_path / "index") if indexed else sources | {"ride": copied}
+    result = detect_reuse([f"{OPENING}{TRANSLATION}{CLOSING}\n{copied}"], mixed)
     assert [(match.source.id, match.source.language) for match in result.matches] == [("mill", "en"), ("ride", "fr")]
 
 
