@@ -3,7 +3,7 @@
     python scripts/fit_reuse_priors.py ../shared/data DEBIAN_SETS
 
 DEBIAN_SETS holds `handbook-ar` and `handbook-vi`, from `../shared/tools/debian_corpora.py`. Each pass runs the
-detector with the networks so far, and refits them on what it met.
+detector with the networks so far, and refits them on what it met. It needs LaBSE, scikit-learn and PyTorch.
 """
 
 import argparse
