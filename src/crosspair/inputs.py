@@ -97,6 +97,8 @@ def _in_memory(documents: Any, role: str, options: ReadOptions) -> Iterator[Docu
         elif isinstance(item, Mapping):
             record: Record = (place, str(number), item)
             yield from documents_from([record], options)
+        elif isinstance(item, os.PathLike):
+            raise InputError(f"{place} is a path, but a list holds texts. Give the folder of the files instead.")
         else:
             yield Skipped(place, f"{type(item).__name__} is neither text nor a record")
 

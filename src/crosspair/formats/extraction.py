@@ -13,7 +13,7 @@ from crosspair.errors import CrosspairError, InputError
 from crosspair.formats.extractors.messages import receive, send
 from crosspair.formats.limits import current_limits, current_reading
 from crosspair.text.document import Document, Skipped
-from crosspair.workers import Workers
+from crosspair.workers import Workers, in_batches
 
 _BATCH_BYTES = 256 << 10
 _BATCH_ITEMS = 256
@@ -65,16 +65,10 @@ def start_module(module: str, *arguments: str, stdin: int | IO[bytes] = subproce
 
 
 def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    batch: list[Item] = []
-    size = 0
-    for item in items:
-        batch.append(item)
-        size += len(item.data if isinstance(item, Pending) else item[1])
-        if size >= _BATCH_BYTES or len(batch) >= _BATCH_ITEMS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    def size(item: Item) -> int:
+        return max(len(item.data if isinstance(item, Pending) else item[1]), _BATCH_BYTES // _BATCH_ITEMS)
+
+    return in_batches(items, size, _BATCH_BYTES)
 
 
 class _Process:

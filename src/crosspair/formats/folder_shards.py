@@ -13,7 +13,7 @@ from crosspair.formats.readers import read_files
 from crosspair.formats.records import ReadOptions
 from crosspair.text.corpus import Block, batches
 from crosspair.text.document import Document, Skipped
-from crosspair.workers import Workers
+from crosspair.workers import Workers, in_batches
 
 SHARD_BYTES = 4 << 20
 _turn = Lock()
@@ -27,14 +27,7 @@ class Shard(NamedTuple):
 
 def read_shards(folder: Path, options: ReadOptions, workers: Workers, stage: str) -> Iterator[Shard]:
     files, unreadable = files_below(folder.absolute())
-    groups: list[list[str]] = [[]]
-    size = 0
-    for name, file in files.items():
-        if size >= SHARD_BYTES:
-            groups.append([])
-            size = 0
-        groups[-1].append(name)
-        size += file.stat().st_size
+    groups = list(in_batches(files, lambda name: files[name].stat().st_size, SHARD_BYTES))
     yield from workers.spread(partial(_read, files, options, current_limits()), groups, stage)
     yield Shard([], [], unreadable)
 

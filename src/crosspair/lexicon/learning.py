@@ -24,7 +24,7 @@ from crosspair.lexicon.word_alignment import Block, WordAligner
 from crosspair.text.characters import code_points
 from crosspair.text.corpus import BLOCK_CHARACTERS
 from crosspair.text.tokenise import Tokens, number_words, tokenise
-from crosspair.workers import Progress, Workers
+from crosspair.workers import Progress, Workers, in_batches
 
 logger = logging.getLogger(__name__)
 
@@ -109,16 +109,7 @@ def _in_memory(bitext: Any, name: str, languages: Languages) -> Iterator[Pair]:
 
 
 def _batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
-    batch: list[Pair] = []
-    size = 0
-    for pair in pairs:
-        batch.append(pair)
-        size += len(pair[0]) + len(pair[1]) + 1
-        if size >= BLOCK_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return in_batches(pairs, lambda pair: len(pair[0]) + len(pair[1]) + 1, BLOCK_CHARACTERS)
 
 
 def _tokenised(batch: list[Pair], with_positions: bool) -> Sides:

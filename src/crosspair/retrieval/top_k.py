@@ -131,24 +131,9 @@ def pool_across(
     _plan(queries, lengths, budget, k, np.empty(_PRIORITY_LEVELS, np.int64), visited)
 
     documents, scores = np.zeros((count, k), np.int32), np.zeros((count, k), np.float32)
-    unvisited = np.empty((np.diff(queries.bounds).max(initial=0), 2), np.int64)
     for first, shard, starts, stops in reached:
         sums, met = np.zeros(shard.document_count, np.float32), np.empty(shard.document_count + 1, np.int32)
-        _scan(
-            queries,
-            shard.postings,
-            starts,
-            stops,
-            visited,
-            common,
-            sizes,
-            first,
-            unvisited,
-            sums,
-            met,
-            documents,
-            scores,
-        )
+        _scan(queries, shard.postings, starts, stops, visited, common, sizes, first, sums, met, documents, scores)
     for first, shard, *_ in reached:
         shard.rescore(queries, documents, scores, first)
     return documents, scores
@@ -224,7 +209,6 @@ def _scan(
     common: Common,
     sizes: Sizes,
     first_document: int,
-    unvisited: Ints,
     sums: Floats,
     met: Ints,
     documents: Ints,
@@ -243,25 +227,24 @@ def _scan(
                     met_count += sums[document] == 0
                     sums[document] += weight * postings.weights[posting] + np.float32(1e-30)
 
-        looked_up, slack, heaviest = 0, np.float32(0), np.float32(0)
         if len(common.rows):
+            heaviest = np.float32(0)
             for at in range(first, stop):
                 heaviest = max(heaviest, queries.weights[at])
             for at in range(first, stop):
                 row = common.rows[queries.columns[at]]
                 if not visited[at] and row >= 0 and queries.weights[at] > _SLIGHT * heaviest:
-                    unvisited[looked_up, 0], unvisited[looked_up, 1] = row, at
-                    looked_up, slack = looked_up + 1, slack + queries.weights[at]
+                    weight, weights = queries.weights[at] * np.float32(1 / 255), common.weights[row]
+                    for place in range(np.uint64(met_count)):
+                        document = np.uint32(met[place])
+                        sums[document] += weight * np.float32(weights[document])
 
         # The query's row is a min-heap, which starts full of zeros.
         for at in range(met_count):
             document = np.uint32(met[at])
             score, sums[document] = sums[document], 0
-            if score + slack <= scores[query, 0]:
+            if score <= scores[query, 0]:
                 continue
-            for term in range(looked_up):
-                weight = queries.weights[np.uint64(unvisited[term, 1])] * np.float32(1 / 255)
-                score += weight * np.float32(common.weights[np.uint64(unvisited[term, 0]), document])
             if sizes.strictness:
                 gap = sizes.documents[np.uint64(first_document + document)] - sizes.expected[query]
                 score /= np.float32(1) + np.float32(sizes.strictness) * gap * gap

@@ -11,6 +11,7 @@ from crosspair.errors import InputError, check_share, checked_choice
 from crosspair.formats.term_list import Choice
 from crosspair.matching.one_to_one import choose
 from crosspair.resources import Lexicons, Name, Resources, listed
+from crosspair.results import counted
 from crosspair.terms.aker.classifier import Classifier, chosen_classifier
 from crosspair.terms.aker.method import align_by_classifier
 from crosspair.terms.aker.transliteration import read_rules
@@ -71,7 +72,9 @@ def align_terms(
     named = [asked[0][at] if asked else (lists[0].texts[sources[at]], lists[1].texts[targets[at]]) for at in kept]
     if not kept:
         _explain_nothing(scores, min_score)
-    logger.info("Found %s pairs among %s source and %s target terms.", *(f"{len(one):,}" for one in (kept, *lists)))
+    logger.info(
+        f"Found {counted(len(kept), 'pair')} among {len(lists[0]):,} source and {len(lists[1]):,} target terms."
+    )
     rows = [
         TermPair(pair[0], pair[1], round(score, 6)) for pair, score in zip(named, scores[kept].tolist(), strict=True)
     ]

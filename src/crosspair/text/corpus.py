@@ -14,7 +14,7 @@ from crosspair.text.language import check_tag, identify_language, primary_langua
 from crosspair.text.strings import Strings, packed
 from crosspair.text.tokenise import Forms, find_forms
 from crosspair.text.vocabulary import Vocabulary
-from crosspair.workers import Workers
+from crosspair.workers import Workers, in_batches
 
 BLOCK_CHARACTERS = 2_000_000
 
@@ -117,13 +117,4 @@ class Corpus:
 
 def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     """Group documents into lists of about one block's size."""
-    batch: list[Document] = []
-    size = 0
-    for document in documents:
-        batch.append(document)
-        size += len(document.text) + 1
-        if size >= BLOCK_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return in_batches(documents, lambda document: len(document.text) + 1, BLOCK_CHARACTERS)

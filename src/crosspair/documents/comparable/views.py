@@ -14,7 +14,7 @@ from crosspair.lexicon.lexicon import Lexicon
 from crosspair.lexicon.spelling import sounds_of
 from crosspair.lexicon.vectors import WordVectors, unit_rows
 from crosspair.retrieval.top_k import dot_products
-from crosspair.retrieval.weighting import inverse_roots, scaled_rows, squared_lengths
+from crosspair.retrieval.weighting import unit_length
 from crosspair.workers import Workers, slices
 
 _TOKENS_READ = 500
@@ -114,7 +114,7 @@ def _rarity(*sides: csr_array) -> Floats:
 
 def _damped(counts: csr_array, rarity: Floats) -> csr_array:
     weights = csr_array((np.sqrt(counts.data) * rarity[counts.indices], counts.indices, counts.indptr), counts.shape)
-    return scaled_rows(weights, inverse_roots(squared_lengths(weights)))
+    return unit_length(weights)
 
 
 def _tf_idf(here: csr_array, there: csr_array) -> View:

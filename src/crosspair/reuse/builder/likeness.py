@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from crosspair.arrays import Ints, Ragged
 from crosspair.retrieval.terms import term_counts
 from crosspair.retrieval.top_k import Hits, InvertedIndex
-from crosspair.retrieval.weighting import inverse_roots, rarity, scaled_rows, squared_lengths
+from crosspair.retrieval.weighting import rarity, unit_length
 from crosspair.workers import Workers, slices
 
 BUDGET = 3000  # postings for each query
@@ -28,7 +28,7 @@ class WordIndex:
     def _weighted(self, counts: csr_array) -> csr_array:
         weights = np.log1p(counts.data) * self._rarity[counts.indices]
         matrix = csr_array((weights, counts.indices, counts.indptr), counts.shape)
-        return scaled_rows(matrix, inverse_roots(squared_lengths(matrix)))
+        return unit_length(matrix)
 
     def nearest(self, queries: csr_array, k: int, workers: Workers, stage: str = "") -> Hits:
         """Each query's `k` best texts. Queries are counts of the same terms."""

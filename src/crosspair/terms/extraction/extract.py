@@ -16,6 +16,7 @@ from crosspair.lexicon.learning import Bitext, open_bitexts
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.matching.one_to_one import choose
 from crosspair.resources import Lexicons, Name, Resources
+from crosspair.results import counted
 from crosspair.terms.engine import align_by_evidence
 from crosspair.terms.extraction.parallel import pair_phrases
 from crosspair.terms.extraction.phrases import Phrases
@@ -56,6 +57,7 @@ def extract_terms(
     src_lang: str | None = None,
     tgt_lang: str | None = None,
     text_field: str = "text",
+    id_field: str | None = None,
     encoding: str | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
@@ -79,7 +81,7 @@ def extract_terms(
             corpora[0], corpora[1], words, workers, top=top, min_frequency=min_frequency, min_score=min_score
         )
     else:
-        options = ReadOptions(text_field, encoding=encoding)
+        options = ReadOptions(text_field, id_field, encoding)
         given = zip((cast(Documents, source), target), ("source", "target"), languages, strict=True)
         corpora = [_sentences(load_corpus(one, role, options, code, workers), workers) for one, role, code in given]
         words = resources.dictionary_for(corpora[0], corpora[1])
@@ -92,7 +94,7 @@ def extract_terms(
             min_frequency,
             min_score,
         )
-    logger.info("Extracted %s pairs of terms.", f"{len(glossary):,}")
+    logger.info("Extracted %s of terms.", counted(len(glossary), "pair"))
     return glossary
 
 
