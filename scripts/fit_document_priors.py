@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from prior_fitting import Example, fit_prior, save_prior
-from training_sets import Pool, Task, comparable_task, draw_task, whole_task
+from training_sets import Pool, Task, comparable_task, draw_task, handful_task, whole_task
 
 from crosspair.arrays import Ints
 from crosspair.documents import engine, second_opinion
@@ -95,6 +95,14 @@ def fit_final(examples: list[Example], prior: Prior) -> Prior:
     return fit_prior(list(map(judged, last_rounds)), steps=3500, overlap_weight=0)
 
 
+def fit_handful(pools: list[Pool], count: int, model: str, rng: random.Random) -> Prior:
+    prior, tasks = Prior.load(engine.PRIOR), [handful_task(pools, engine.HANDFUL, rng) for _ in range(count)]
+    last = (
+        (run, [*run.engine.rounds()][-1]) for run in runs(tasks, prior, [Resources(vectors=model), *[Resources()] * 9])
+    )
+    return fit_final([run.example(seen.features, *seen.candidates[:2], seen.counts) for run, seen in last], prior)
+
+
 def fit_comparable(pools: list[Pool], count: int, model: str, rng: random.Random, wary: bool = False) -> Prior:
     """For the wary prior, what translation tasks leave over shows the look-alikes that must not pair."""
     tasks = [draw_task(pools, rng) if wary and n % 2 == 0 else comparable_task(pools, rng) for n in range(count)]
@@ -124,6 +132,7 @@ def fit_encoder(pools: list[Pool], count: int, model: str, rng: random.Random) -
 
 FITS = {
     "translation": (fit_translation, 600, engine.PRIOR),
+    "handful": (fit_handful, 9000, engine.HANDFUL_PRIOR),
     "comparable": (fit_comparable, 150, scoring.PRIOR),
     "wary": (partial(fit_comparable, wary=True), 240, scoring.WARY_PRIOR),
     "encoder": (fit_encoder, 12, second_opinion.PRIOR),

@@ -50,11 +50,7 @@ class Task(NamedTuple):
 
 
 def draw_task(pools: list[Pool], rng: random.Random) -> Task:
-    family = rng.choice(sorted({pool.family for pool in pools}))
-    pool = rng.choice([pool for pool in pools if pool.family == family])
-    pairs = pool.pairs
-    if rng.random() < (0.6 if family == "news" else 0.2):
-        pairs = _snippets(pairs, rng.randint(1, 4))
+    pool, pairs = _drawn_pool(pools, rng)
     size = rng.randint(1, 8) if rng.random() < 0.25 else int(10 ** rng.uniform(1, 3.7))
     size = min(size, len(pairs), 1_500_000 * len(pairs) // sum(len(target) for _, target in pairs))
     start = rng.randint(0, len(pairs) - size)
@@ -65,7 +61,7 @@ def draw_task(pools: list[Pool], rng: random.Random) -> Task:
     rng.shuffle(chosen)
     overlap = rng.choice([0, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1])
     sources, targets, kept, _ = _with_overlap(chosen, overlap, rng.uniform(0.1, 0.9))
-    others = [other for other in pools if other.family != family]
+    others = [other for other in pools if other.family != pool.family]
     if others and rng.random() < 0.08:
         strangers = rng.choice(others).pairs
         targets, kept = [target for _, target in rng.sample(strangers, min(size, len(strangers), 500))], 0
@@ -74,6 +70,35 @@ def draw_task(pools: list[Pool], rng: random.Random) -> Task:
     elif pairs is pool.pairs and rng.random() < 0.4:
         low, high = (bisect(pool.strays, edge(target for _, target in chosen)) for edge in (min, max))
         targets += rng.sample(pool.strays[low:high], min(high - low, 4 * size, 4000))
+    return _messy(Task(sources, targets, kept, known), pool, rng)
+
+
+def handful_task(pools: list[Pool], most: int, rng: random.Random) -> Task:
+    """A few documents a side, often just one, and as often unrelated as not."""
+    pool, pairs = _drawn_pool(pools, rng)
+    sizes = [int((most + 1) ** rng.random()) for _ in range(2)]
+    sizes = sizes[:1] * 2 if rng.random() < 0.5 else sizes
+    kept = rng.choice([0, 0, min(sizes), min(sizes), rng.randint(0, min(sizes))])
+    count = sum(sizes) - kept
+    start = rng.randint(0, len(pairs) - count)
+    chosen = rng.sample(pairs[start : start + count] if rng.random() < 0.25 else pairs, count)
+    known = rng.sample(pairs, min(len(pairs), 200)) if rng.random() < 0.05 else []
+    sources, targets = chosen[: sizes[0]], chosen[:kept] + chosen[sizes[0] :]
+    task = Task(
+        [text for text, _ in sources], [text for _, text in targets], kept, [p for p in known if p not in chosen]
+    )
+    return _messy(task, pool, rng)
+
+
+def _drawn_pool(pools: list[Pool], rng: random.Random) -> tuple[Pool, list[Pair]]:
+    family = rng.choice(sorted({pool.family for pool in pools}))
+    pool = rng.choice([pool for pool in pools if pool.family == family])
+    cut = rng.random() < (0.6 if family == "news" else 0.2)
+    return pool, _snippets(pool.pairs, rng.randint(1, 4)) if cut else pool.pairs
+
+
+def _messy(task: Task, pool: Pool, rng: random.Random) -> Task:
+    sources, targets, kept, known = task
     if rng.random() < 0.3:
         loss, affected = rng.uniform(0.03, 0.25), rng.uniform(0.1, 1)
         sources, targets = (

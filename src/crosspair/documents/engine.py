@@ -21,6 +21,8 @@ from crosspair.workers import Workers, slices
 
 PRIOR = Path(__file__).with_name("translation_prior.json")
 FINAL_PRIOR = Path(__file__).with_name("final_prior.json")
+HANDFUL_PRIOR = Path(__file__).with_name("handful_prior.json")
+HANDFUL = 10  # documents a side; so few have hardly any rivals, and leading them means little
 
 _LEARNABLE = 0.2  # less likely pairs never teach
 _FEWEST_TEACHERS = 3  # unrelated collections stay below this, and so cannot train on their own mistakes
@@ -77,12 +79,14 @@ class Engine:
 
         Only the final verdict knows that share, because a learning round that did would feed on its own estimate.
         """
-        last, final = deque(self.rounds(), maxlen=1)[0], Prior.load(FINAL_PRIOR)
+        handful = max(len(self.source), len(self.target)) <= HANDFUL
+        last, final = deque(self.rounds(), maxlen=1)[0], Prior.load(HANDFUL_PRIOR if handful else FINAL_PRIOR)
         features = with_overlap(last.features, last.log_odds, last.probabilities, last.counts)
         log_odds = final.log_odds(features)
-        # It learned low overlap mostly among near-duplicates, and alone it is too wary of collections without them.
-        first = last.log_odds + self.prior.overlap_weight * features["paired"]
-        log_odds += np.maximum(first - log_odds, 0) / 2
+        if not handful:
+            # It learned low overlap mostly among near-duplicates, and alone is too wary of collections without them.
+            first = last.log_odds + self.prior.overlap_weight * features["paired"]
+            log_odds += np.maximum(first - log_odds, 0) / 2
         scores = final.probabilities(last.candidates.sources, last.candidates.targets, log_odds, last.counts)
         return replace(last, features=features, log_odds=log_odds, probabilities=scores)
 
