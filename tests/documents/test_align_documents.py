@@ -27,6 +27,14 @@ def test_a_handful_on_one_theme_that_are_not_translations(pages, count):
     assert not align_documents(pages[0][:count], pages[1][count : 2 * count])
 
 
+@pytest.mark.parametrize("count", [1, 4])
+def test_a_few_unrelated_articles_are_hardly_ever_paired(articles, count):
+    source, target = articles("fr"), articles("en")
+    draws = [(source[at : at + count], target[at + 60 : at + 60 + count]) for at in range(0, 60, count)]
+    assert sum(len(align_documents(*sides)) for sides in draws) <= 1
+    assert all(align_documents(source[at : at + count], target[at : at + count]) for at in range(20))
+
+
 @pytest.mark.parametrize("frame", [pl.DataFrame, pd.DataFrame])
 def test_data_frames_in_and_out(pages, frame):
     source, target = (frame({"Key": list("abcdef"), "Body": side}) for side in pages)

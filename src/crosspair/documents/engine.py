@@ -79,14 +79,14 @@ class Engine:
 
         Only the final verdict knows that share, because a learning round that did would feed on its own estimate.
         """
-        handful = max(len(self.source), len(self.target)) <= HANDFUL
-        last, final = deque(self.rounds(), maxlen=1)[0], Prior.load(HANDFUL_PRIOR if handful else FINAL_PRIOR)
+        last, final = deque(self.rounds(), maxlen=1)[0], Prior.load(FINAL_PRIOR)
         features = with_overlap(last.features, last.log_odds, last.probabilities, last.counts)
         log_odds = final.log_odds(features)
-        if not handful:
-            # It learned low overlap mostly among near-duplicates, and alone is too wary of collections without them.
-            first = last.log_odds + self.prior.overlap_weight * features["paired"]
-            log_odds += np.maximum(first - log_odds, 0) / 2
+        # It learned low overlap mostly among near-duplicates, and alone it is too wary of collections without them.
+        first = last.log_odds + self.prior.overlap_weight * features["paired"]
+        log_odds += np.maximum(first - log_odds, 0) / 2
+        if max(len(self.source), len(self.target)) <= HANDFUL:
+            log_odds = (log_odds + Prior.load(HANDFUL_PRIOR).log_odds(features)) / 2
         scores = final.probabilities(last.candidates.sources, last.candidates.targets, log_odds, last.counts)
         return replace(last, features=features, log_odds=log_odds, probabilities=scores)
 

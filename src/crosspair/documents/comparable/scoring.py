@@ -28,6 +28,7 @@ _OPENING_WEIGHT, _ANCHOR_WEIGHT = 0.3, 0.6
 _FEWEST_ANCHORS = 30
 # Any two collections on one theme hold a few look-alikes. Comparable collections are those that hold many.
 _LEAST_SHARE, _AMPLE_SHARE = 0.2, 0.5
+_LEAST_EXPECTED = 2.6  # right pairs; among a handful, three faint look-alikes turn up by chance
 _ROWS_PER_STEP = 500
 
 
@@ -45,12 +46,13 @@ def score_comparable(described: Described, left: Leftovers) -> Matches:
         prior = Prior.load(path)
         return prior.probabilities(sources, targets, prior.log_odds(features), left.counts)
 
-    found, smaller = (scores(WARY_PRIOR) >= LIKELY).sum(), min(left.counts)
+    likely = (wary := scores(WARY_PRIOR))[wary >= LIKELY]
+    found, smaller = len(likely), min(left.counts)
     # The few strays among many translations reach a share by chance far more easily.
     allowance = 2 * np.sqrt(smaller) if left.translations > found else 0
     # The larger the other side, the likelier it holds a look-alike for anything.
     share = min(_LEAST_SHARE * np.sqrt(max(left.counts) / smaller), _AMPLE_SHARE)
-    if found < max(FEWEST_PAIRS, share * smaller + allowance):
+    if found < max(FEWEST_PAIRS, share * smaller + allowance) or likely.sum() < _LEAST_EXPECTED:
         return Matches.none()
     return Matches.of(sources, targets, scores(PRIOR), COMPARABLE)
 
