@@ -15,50 +15,13 @@ import logging
 import os
 import statistics
 import subprocess
-import sys
 import tempfile
 import zlib
 from pathlib import Path
 
+import peers
+from peers import MODEL, read
 from timing import CROSSPAIR, measure
-
-MODEL = "sentence-transformers/LaBSE"
-RIVALS, LEAST_MARGIN, GAP = 4, 1.25, 4
-
-
-def read(path: Path) -> dict[str, str]:
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        return {record["id"]: record["text"] for record in map(json.loads, lines)}
-
-
-def embed_everything(folder: Path, output: Path) -> None:
-    import torch
-    from sentence_transformers import SentenceTransformer
-
-    from crosspair.text.split import split_sentences
-
-    model = SentenceTransformer(MODEL, device="cpu", local_files_only=True).to(torch.bfloat16)
-    places, rows = [], []
-    for name in ("suspicious", "sources"):
-        texts = read(folder / f"{name}.jsonl.gz")
-        ids, found = list(texts), split_sentences(list(texts.values()), "en")
-        places.append([(ids[d], a, b) for d, a, b in zip(found.owners(), found.starts, found.ends, strict=True)])
-        sentences = [texts[id_][start:end] for id_, start, end in places[-1]]
-        rows.append(model.encode(sentences, convert_to_tensor=True, normalize_embeddings=True).float())
-    cosines = rows[0] @ rows[1].T
-    margins = 2 * cosines / (cosines.topk(RIVALS, 1).values.mean(1)[:, None] + cosines.topk(RIVALS, 0).values.mean(0))
-    runs: list[list[tuple[int, int]]] = []
-    for row, (margin, column) in enumerate(zip(*(part.tolist() for part in margins.max(1)), strict=True)):
-        if margin >= LEAST_MARGIN:
-            last = runs[-1][-1] if runs else None
-            same = last and (places[0][row][0], places[1][column][0]) == (places[0][last[0]][0], places[1][last[1]][0])
-            if not (same and row - last[0] <= GAP):
-                runs.append([])
-            runs[-1].append((row, column))
-    with output.open("w", encoding="utf-8") as table:
-        for run in (run for run in runs if len(run) > 1):
-            spans = [(side[min(own)], side[max(own)]) for side, own in zip(places, zip(*run, strict=True), strict=True)]
-            print(*(cell for a, b in spans for cell in (a[0], a[1], b[2] - a[1])), sep="\t", file=table)
 
 
 def scores(result: object, gold: object) -> str:
@@ -78,9 +41,10 @@ def beside_peer(folder: Path, scratch: Path) -> None:
         (scratch / "cache" / kept.name).symlink_to(kept)
     os.environ["CROSSPAIR_CACHE"] = str(scratch / "cache")
     result = scratch / "passages.tsv"
-    detect = [CROSSPAIR, "reuse", "detect", folder / "suspicious.jsonl.gz", folder / "sources.jsonl.gz", "-qo", result]
+    sides = folder / "suspicious.jsonl.gz", folder / "sources.jsonl.gz"
+    detect = [CROSSPAIR, "reuse", "detect", *sides, "-qo", result]
     commands = {
-        "LaBSE over every sentence": ([sys.executable, __file__, "peer", folder, "--peer-output", result], 1),
+        "LaBSE over every sentence": (peers.command(peers.labse_reuse, *sides, result), 1),
         "no resource": (detect, 3),
         "vectors": ([*detect, "--vectors", MODEL], 3),
         "encoder": ([*detect, "--encoder", MODEL], 1),
@@ -153,12 +117,9 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("documents", type=Path, nargs="?")
     parser.add_argument("--vectors")
-    parser.add_argument("--peer-output", type=Path, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        if arguments.peer_output:
-            embed_everything(arguments.folder, arguments.peer_output)
-        elif arguments.what == "peer":
+        if arguments.what == "peer":
             beside_peer(arguments.folder, Path(scratch))
         elif arguments.what == "single":
             one_at_a_time(arguments.folder, arguments.vectors)

@@ -44,7 +44,8 @@ def batch(data: Path, work: Path, hunalign: Path, size: int, repeats: int) -> No
     (work / "jobs").write_text("\n".join(jobs) + "\n")
     ours = [CROSSPAIR, "sentences", work / "source", work / "target", "--pairs", work / "pairs.tsv", "--presplit"]
     ours += ["-q", "-o", work / "batch.links"]
-    theirs = ["sh", "-c", '"$0" -utf -batch /dev/null "$1" 2>/dev/null', hunalign, work / "jobs"]
+    # It leaves a file where it runs.
+    theirs = ["sh", "-c", 'cd "$1" && "$0" -utf -batch /dev/null jobs 2>/dev/null', hunalign.absolute(), work]
     costs = side_by_side({"crosspair": ours, "one thread": [*ours, "--threads", 1], "hunalign": theirs}, repeats)
 
     gold = [Link(*link, 1.0, (one.name, one.name)) for one in documents for link in one.gold]
