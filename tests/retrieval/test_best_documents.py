@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from crosspair.retrieval import exhaustive, sharded
-from crosspair.retrieval.top_k import InvertedIndex, Sizes
+from crosspair.retrieval.postings import Sizes
+from crosspair.retrieval.top_k import InvertedIndex
 from crosspair.workers import Workers
 
 

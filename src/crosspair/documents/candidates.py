@@ -9,8 +9,8 @@ from scipy.sparse import csr_array
 from crosspair.arrays import Flags, Floats, Ints, bounds_of
 from crosspair.documents.evidence import Evidence
 from crosspair.documents.side import Side
+from crosspair.retrieval.postings import Sizes
 from crosspair.retrieval.sharded import ShardedIndex
-from crosspair.retrieval.top_k import Sizes
 from crosspair.retrieval.weighting import scaled_rows
 from crosspair.workers import Workers
 

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from scipy.sparse import csr_array
 
 from crosspair.arrays import Ints, Sparse
-from crosspair.retrieval.top_k import Hits, InvertedIndex, Sizes, pool_across
+from crosspair.retrieval.postings import Sizes
+from crosspair.retrieval.top_k import Hits, InvertedIndex, pool_across
 from crosspair.workers import Workers, slices
 
 SHARD_DOCUMENTS = 1 << 17  # a shard's running sums fit the processor's second cache

@@ -5,9 +5,10 @@ from scipy.sparse import csr_array
 
 from crosspair.arrays import Arrays, Flags, Floats, Ints, Ragged, Sparse, bounds_of, spans
 from crosspair.jit import kernel
+from crosspair.retrieval.postings import Common
 from crosspair.retrieval.saved_index import SavedIndex
 from crosspair.retrieval.terms import term_counts
-from crosspair.retrieval.top_k import Common, Hits, best_first
+from crosspair.retrieval.top_k import Hits, best_first
 from crosspair.retrieval.weighting import inverse_roots, squared_lengths
 from crosspair.search.likelihood import Senses, rescore
 from crosspair.search.translation import Query
