@@ -17,6 +17,8 @@ import statistics
 import subprocess
 import tempfile
 import zlib
+from collections import Counter
+from itertools import groupby
 from pathlib import Path
 
 import peers
@@ -89,6 +91,30 @@ def on_one_subject(data: Path, vectors: str | None) -> None:
         thesis = "\n\n".join(case["suspicious"] for case in own)
         in_works += len({row.source_id for row in detect_reuse([thesis], [case["source"] for case in own], **options)})
     print(f"{len(cases)} real cases: {len(alone)} found as documents of their own, {in_works} joined by work")
+    short_passages(data / "news" / "ntrex", vectors)
+
+
+def short_passages(ntrex: Path, vectors: str | None) -> None:
+    """The first half of an article, with a few translated sentences of its second half, which is a source."""
+    from crosspair.reuse.detect import detect_reuse
+
+    def articles(language: str) -> list[list[str]]:
+        lines = zip(
+            *((ntrex / f"{name}.txt").read_text("utf-8").splitlines() for name in ("doc_ids", language)), strict=True
+        )
+        whole = ([line for _, line in rows] for _, rows in groupby(lines, lambda row: row[0]))
+        return [lines for lines in whole if len(lines) >= 20][:24]
+
+    sources = [" ".join(lines[len(lines) // 2 :]) for lines in articles("en")]
+    for language, size in ("de", 3), ("de", 5), ("fr", 3):
+        outcomes: Counter[str] = Counter()
+        for number, lines in enumerate(articles(language)):
+            half = len(lines) // 2
+            parts = lines[: half // 2], lines[half + 2 : half + 2 + size], lines[half // 2 : half]
+            found = detect_reuse(["\n\n".join(map(" ".join, parts))], sources, vectors=vectors)
+            right = any(row.source_id == str(number) for row in found)
+            outcomes["found" if right else "too thin to judge" if found.caveat else "cleared"] += 1
+        print(f"{size} sentences in {language}: {dict(outcomes)}")
 
 
 def against_index(folder: Path, others: Path, vectors: str | None, scratch: Path) -> None:

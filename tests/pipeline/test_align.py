@@ -61,6 +61,14 @@ def test_a_large_memory_gives_its_glossary_from_a_sample(news, tmp_path, monkeyp
     assert sum(entry[:2] in {one[:2] for one in whole.glossary} for entry in sampled.glossary[:20]) >= 18
 
 
+def test_a_lone_surrogate_does_not_stop_the_job(example, tmp_path):
+    sides = [
+        [file.read_text("utf-8").replace(" ", " \ud800 ") for file in sorted((example / side).iterdir())]
+        for side in ("fr", "en")
+    ]
+    assert len(align(*sides, tmp_path / "out").glossary)
+
+
 def test_markup_stays_text_in_the_report(example, tmp_path):
     markup = '<script src="x.js"></script><img src=x>'
     source, target = (

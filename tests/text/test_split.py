@@ -24,6 +24,7 @@ def pieces(texts, found):
         ("en", ["1. Open the file.", "It costs 3.50 in all.", "He said “Stop.”", "Then he left…", "We stayed."]),
         ("de", ["Am 3. Mai kam er z. B. zu spät.", "Sie rief: „Halt!“", "Das war 1956.", "Es stand 3:1.", "Gut."]),
         ("de", ["Der Hai (engl. Shark, jap. Same) lebt (im Meer usw.).", "Er ist (oft) alt.", "(Ja.", "Sehr alt.)"]),
+        ("en", ["It failed (It was old.", "We knew it.)", "Good :( I go.", "He stays."]),
         ("fr", ["Il p\u200bl\u200be\u200bu\u200bt.", "Nous restons."]),
         ("fr", ["M. Dupont a dit : « Venez ! »", "Où est-il ?", "Là."]),
         ("sl", ["Rojen je bil 25. 6. 1991 v Ljubljani.", "Osvojil je 2. mesto.", "Prišel je g. Novak."]),

@@ -51,8 +51,9 @@ def connected(scheduler: str) -> Iterator[tuple[Any, Path]]:
             if client.status == "running" and not isinstance(error, CancelledError | CommClosedError):
                 raise
             raise CrosspairError("The connection to the scheduler was lost. Restart it, and run again.") from error
-        with suppress(OSError):
-            client.run(forget, on_error="ignore")
+        finally:
+            with suppress(Exception):  # the scheduler may be gone
+                client.run(forget, on_error="ignore")
 
 
 def _remove(folder: Path) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import json
 import logging
 import os
 import shutil
@@ -36,7 +37,9 @@ class RunFolder:
 
     def stage(self, name: str, depends_on: object, work: Callable[[], Any]) -> Any:
         """The JSON that `work` gives, or gave in an earlier run that was the same up to this stage."""
-        return orjson.loads(self._kept(name, depends_on, lambda: orjson.dumps(work(), default=list)))
+        return json.loads(
+            self._kept(name, depends_on, lambda: json.dumps(work()).encode())
+        )  # orjson refuses surrogates
 
     def array_stage(self, name: str, depends_on: object, work: Callable[[], Iterable[NDArray[Any]]]) -> list[Any]:
         """The same for arrays."""

@@ -13,11 +13,12 @@ from crosspair.lexicon.lexicon import Lexicon
 from crosspair.resources import Lexicons, Name, Resources
 from crosspair.retrieval.saved_index import SavedIndex
 from crosspair.reuse.disguise import unmasked
+from crosspair.reuse.engine import Engine
 from crosspair.reuse.job import judged, prepare
-from crosspair.reuse.languages import bridges, by_language
+from crosspair.reuse.languages import are_kindred, bridges, by_language
 from crosspair.reuse.passages import Match, matches_of, with_long_copies, without_overlaps
 from crosspair.reuse.result import Checked, ReuseFindings
-from crosspair.reuse.selves import find_selves
+from crosspair.reuse.selves import Selves, find_selves
 from crosspair.reuse.side import Side
 from crosspair.reuse.sources import DocumentSources, OpenIndex, Sources, index_or_documents
 from crosspair.text.corpus import Corpus
@@ -66,10 +67,8 @@ def detect_reuse(
             corpus = load_corpus(opened, "source", options, sources_lang, workers)
             origins = DocumentSources(resources, corpus, sources_lang, workers)
         selves = find_selves(original, origins.ids, origins.texts, suspicious, opened)
-        if selves and len(origins.ids) == len(original) == 1:
+        if selves.numbers and len(origins.ids) == len(original) == 1:
             raise InputError(f"The only source is {original.ids[0]} itself. Name the texts that it may draw on.")
-        if selves:
-            logger.info("The sources hold %d of the checked documents. None is compared with itself.", len(selves))
         result = _detect(original, suspicious_lang, origins, selves, min_score, workers)
     if result.caveat:
         logger.warning("%s", result.caveat)
@@ -77,22 +76,38 @@ def detect_reuse(
 
 
 def _detect(
-    original: Corpus, language: str | None, origins: Sources, selves: dict[str, int], min_score: float, workers: Workers
+    original: Corpus, language: str | None, origins: Sources, selves: Selves, min_score: float, workers: Workers
 ) -> ReuseFindings:
     checked = {id_: Checked(text, UNKNOWN, []) for id_, text in zip(original.ids, original.texts, strict=True)}
-    matches = []
+    matches, with_drafts = [], []
     for corpus in by_language(unmasked(original, language, workers), language, workers):
-        ours, unbridged = Side.build(corpus, workers), []
-        own_ids = {id_: origins.ids[selves[id_]] for id_ in corpus.ids if id_ in selves}
-        for theirs, given in _sides(origins, ours, selves):
-            engine, seeds = prepare(ours, theirs, given, workers, own_ids)
-            found = matches_of(judged(engine, seeds, origins.resources.encoder), ours, theirs, min_score)
-            matches += with_long_copies(found, engine, min_score)
+        ours = Side.build(corpus, workers)
+        checked |= {id_: Checked(checked[id_].text, corpus.language, []) for id_ in corpus.ids}
+        own_ids = {id_: origins.ids[selves.numbers[id_]] for id_ in corpus.ids if id_ in selves.numbers}
+        for theirs, given in _sides(origins, ours, selves.numbers):
+            found, unclear = _compare(*prepare(ours, theirs, given, workers, own_ids), origins, min_score)
+            matches += found
             if not bridges(given, corpus, theirs.corpus):
-                unbridged.append(theirs.corpus.language)
-        checked |= {id_: Checked(checked[id_].text, corpus.language, unbridged) for id_ in corpus.ids}
-    shown = [_as_written(match, checked[match.suspicious.id].text) for match in without_overlaps(matches)]
+                # Between kindred languages spelling finds a passage, but cannot tell it from an account of its facts.
+                for id_ in unclear if are_kindred(corpus, theirs.corpus) else corpus.ids:
+                    checked[id_].unbridged.append(theirs.corpus.language)
+        # A draft may be another's work, so it is shown too, but apart, where it hides no other source.
+        if drafts := sorted({selves.drafts[id_] for id_ in corpus.ids if id_ in selves.drafts}):
+            for theirs, given in origins.sides(np.array(drafts), ours):
+                found, _ = _compare(*prepare(ours, theirs, given, workers, {}), origins, min_score)
+                with_drafts += [one for one in found if own_ids.get(one.suspicious.id) == one.source.id]
+    kept = without_overlaps(matches, {origins.ids[number] for number in selves.numbers.values()})
+    kept += without_overlaps(with_drafts)
+    shown = [_as_written(match, checked[match.suspicious.id].text) for match in kept]
     return ReuseFindings(shown, checked, len(origins.ids))
+
+
+def _compare(engine: Engine, seeds: Lexicon, origins: Sources, min_score: float) -> tuple[list[Match], set[str]]:
+    """The passages, and the documents that have none but come close to a source on their subject."""
+    findings, on_subject = judged(engine, seeds, origins.resources.encoder)
+    found = with_long_copies(matches_of(findings, engine.suspicious, engine.source, min_score), engine, min_score)
+    close = {engine.suspicious.corpus.ids[document] for document in on_subject.tolist()}
+    return found, close - {match.suspicious.id for match in found}
 
 
 def _sides(origins: Sources, ours: Side, selves: dict[str, int]) -> Iterator[tuple[Side, Lexicon]]:

@@ -36,15 +36,15 @@ _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _LINE = re.compile(r"[^\r\n]*(?:\r?\n|\r|$)")
 _LONGEST_ENTRY = 600  # characters
 _WRAPPED_LINE = 55, 125  # the lengths of a line that may go on in the next
-_FEWEST_WORDS = 3  # the items of a list are no sentences
+FEWEST_WORDS = 3  # the items of a list are no sentences
 _MOSTLY_NAMES = 0.72
 _WORDS_OF_PROSE = 3  # a list of names has few lower-case words longer than "and" or "van"
-_BOILERPLATE_DOCUMENTS = 4
+_BOILERPLATE_DOCUMENTS, _CROWD = 4, 20
 _OWN_TEXT = 0.3  # the share of a document that must be its own, for it not to be just another copy
 
 
 def exempt_sentences(side: Side) -> Flags:
-    return _formulas(side) | _names(side) | (side.tokens.lengths < _FEWEST_WORDS)
+    return _formulas(side) | _names(side) | (side.tokens.lengths < FEWEST_WORDS)
 
 
 def first_copies(side: Side) -> Ints:
@@ -102,15 +102,21 @@ def _names(side: Side) -> Flags:
     return listed & (side.count(common[side.words.stems] & (shapes == NAME)) < 0.15 * cased)
 
 
-def boilerplate(side: Side, copies: Ints) -> Flags:
-    """What stands word for word in several documents that otherwise differ, such as a licence or a declaration."""
+def boilerplate(side: Side, copies: Ints, are_checked: bool) -> Flags:
+    """What stands word for word in several documents that otherwise differ, such as a licence or a declaration.
+
+    Where those are themselves being checked, a few may well have copied, so it takes most of them.
+    """
+    enough = (
+        np.clip(len(side.corpus) // 2 + 1, _BOILERPLATE_DOCUMENTS, _CROWD) if are_checked else _BOILERPLATE_DOCUMENTS
+    )
 
     def holders(counted: Flags) -> Ints:
         pairs = np.unique(copies[counted].astype(np.int64) << 32 | side.documents[counted])
         return np.bincount(pairs >> 32, minlength=len(side))[copies]
 
-    repeated = holders(np.ones(len(side), np.bool_)) >= _BOILERPLATE_DOCUMENTS
+    repeated = holders(np.ones(len(side), np.bool_)) >= enough
     if not repeated.any():
         return repeated
     own, whole = (np.bincount(side.documents, lengths) for lengths in (side.lengths * ~repeated, side.lengths))
-    return holders((own >= _OWN_TEXT * whole)[side.documents]) >= _BOILERPLATE_DOCUMENTS
+    return holders((own >= _OWN_TEXT * whole)[side.documents]) >= enough

@@ -39,11 +39,15 @@ def by_language(corpus: Corpus, given: str | None, workers: Workers) -> list[Cor
 
 
 def bridges(given: Lexicon, suspicious: Corpus, source: Corpus) -> bool:
-    """Whether spelling and the given word pairs are enough for the lack of a passage to mean something."""
-    languages = {suspicious.language, source.language}
-    if (len(languages) == 1 and UNKNOWN not in languages) or any(languages <= set(kin.split()) for kin in _KINDRED):
-        return True
-    return max(coverage(given, suspicious, source)) >= _ENOUGH_COVERAGE
+    """Whether the ordinary words of two texts can be compared, and not only their names, numbers and cognates."""
+    return (
+        suspicious.language == source.language != UNKNOWN
+        or max(coverage(given, suspicious, source)) >= _ENOUGH_COVERAGE
+    )
+
+
+def are_kindred(suspicious: Corpus, source: Corpus) -> bool:
+    return any({suspicious.language, source.language} <= set(kin.split()) for kin in _KINDRED)
 
 
 def _glimpse(text: str) -> str:

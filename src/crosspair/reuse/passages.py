@@ -1,16 +1,17 @@
 """Turns runs of sentences into passages with offsets, and the words that match in them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from crosspair.arrays import Ints
 from crosspair.reuse.engine import Engine, Findings
+from crosspair.reuse.phrases import long_copies
 from crosspair.reuse.quotes import Span
 from crosspair.reuse.side import Side
-from crosspair.reuse.verbatim import copied_parts, long_copies
+from crosspair.reuse.verbatim import copied_parts
 
 _SHORTEST = 90  # letters; a shorter sentence is soon written twice
 _COPY_SCORE = 0.99
@@ -69,7 +70,7 @@ def matches_of(findings: Findings, suspicious: Side, source: Side, min_score: fl
 
 
 def with_long_copies(found: list[Match], engine: Engine, min_score: float) -> list[Match]:
-    """Each long word-for-word copy widens the passages that it meets, or is a passage of its own."""
+    """Each long copy widens the passages that it meets, or is a passage of its own."""
     by_pair = defaultdict(list)
     for match in found:
         by_pair[match.suspicious.id, match.source.id].append(match)
@@ -84,20 +85,22 @@ def with_long_copies(found: list[Match], engine: Engine, min_score: float) -> li
     return [match for own in by_pair.values() for match in own]
 
 
-def without_overlaps(matches: list[Match]) -> list[Match]:
-    """Where sources in several languages explain the same text, the one that matches more of its words is kept."""
+def without_overlaps(matches: list[Match], also_checked: Container[str] = ()) -> list[Match]:
+    """Where several sources explain the same text, one that is not itself under check is kept, then the closest."""
     kept: dict[str, list[Match]] = defaultdict(list)
-    for match in sorted(matches, key=lambda one: -one.score * len(one.suspicious.words)):
+    for match in sorted(
+        matches, key=lambda one: (one.source.id in also_checked, -one.score * len(one.suspicious.words))
+    ):
         own, rivals = match.suspicious, kept[match.suspicious.id]
         if 2 * sum(own.shared(rival.suspicious) for rival in rivals) < len(own.text):
             rivals.append(match)
     return [match for own in kept.values() for match in own]
 
 
-def _copy(side: Side, tokens: range) -> Excerpt:
+def _copy(side: Side, tokens: Ints) -> Excerpt:
     corpus = side.corpus
-    document = int(np.searchsorted(corpus.tokens.bounds, tokens.start, "right")) - 1
-    starts, ends = (places[tokens.start : tokens.stop].tolist() for places in (corpus.starts, corpus.ends))
+    document = int(np.searchsorted(corpus.tokens.bounds, tokens[0], "right")) - 1
+    starts, ends = (places[tokens].tolist() for places in (corpus.starts, corpus.ends))
     whole = Excerpt(
         corpus.ids[document], corpus.language, 0, corpus.texts[document], list(zip(starts, ends, strict=True))
     )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from crosspair.errors import OutputError
 from crosspair.formats.files import format_of
 from crosspair.formats.pan import Case, write_pan, write_pan_folder
-from crosspair.results import Table
+from crosspair.results import Table, counted
 from crosspair.reuse.passages import Match
 from crosspair.reuse.quotes import Span, is_quoted, merged, quotations
 
@@ -78,17 +78,19 @@ class ReuseFindings(Table[Passage]):
         pairs = sorted({f"{one.language} with {other}" for one in self.checked.values() for other in one.unbridged})
         if not pairs:
             return ""
+        thin = [id_ for id_, one in self.checked.items() if one.unbridged]
+        which = thin[0] if len(thin) == 1 else f"{len(thin):,} documents"
         return (
-            f"The evidence is too thin to judge: comparing {' and '.join(pairs)} takes more than spelling, so "
-            "passages may have been missed and no document is cleared. "
+            f"The evidence is too thin to judge {which}: comparing {' and '.join(pairs)} takes more than spelling, so "
+            "passages may have been missed. "
             "Run again with --vectors sentence-transformers/LaBSE, or with a --lexicon for these languages."
         )
 
     def summary(self) -> str:
         flagged, quoted = len({passage.suspicious_id for passage in self}), sum(passage.quoted for passage in self)
-        scope = f"Compared {_counted(len(self.checked), 'document')} with {_counted(self.source_count, 'source')}"
+        scope = f"Compared {counted(len(self.checked), 'document')} with {counted(self.source_count, 'source')}"
         if self:
-            return f"{scope}: {_counted(len(self), 'passage')} in {_counted(flagged, 'document')}, {quoted:,} quoted."
+            return f"{scope}: {counted(len(self), 'passage')} in {counted(flagged, 'document')}, {quoted:,} quoted."
         if self.caveat:
             return f"{scope}, without a result: the evidence is too thin to judge."
         return f"{scope}: no passage matches these sources closely enough. --min-score 0.1 shows weaker matches."
@@ -120,7 +122,3 @@ def _case(passage: Passage) -> Case:
 
 def _characters(passages: list[Passage]) -> int:
     return sum(end - start for start, end in merged([(one[1], one[1] + one[2]) for one in passages]))
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

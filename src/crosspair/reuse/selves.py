@@ -1,51 +1,95 @@
 """Finds the checked documents that are among their own sources, where each would match itself."""
 
+import logging
 import os
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+from typing import NamedTuple
 
+from crosspair.results import counted
 from crosspair.text.corpus import Corpus
+
+logger = logging.getLogger(__name__)
+
+_DRAFT_SHARE = 0.5  # of a document's runs of three words
+
+
+class Selves(NamedTuple):
+    """Numbers of sources, by the id of a checked document."""
+
+    numbers: dict[str, int]
+    drafts: dict[str, int]  # those of them that have its name and only most of its text
 
 
 def find_selves(
     checked: Corpus, ids: Sequence[str], texts: Sequence[str], suspicious: object, sources: object
-) -> dict[str, int]:
-    """The number of the source that each such document is: one with its text, and with its id or from its file.
+) -> Selves:
+    """`ids` and `texts` are the sources'. `suspicious` and `sources` are the collections as the caller named them.
 
-    `ids` and `texts` are the sources'. `suspicious` and `sources` are the collections as the caller named them.
+    Between two paths the files decide. An index or a collection in memory has only names to go by.
     """
-    here, there = _folder(suspicious), _folder(sources)
-    if len(checked) == len(ids) == 1 and not (here and here == there and checked.ids[0] == ids[0]):
-        return {}  # two texts that were named one against the other
-    if _is_unnamed(suspicious) and _is_unnamed(sources) and suspicious != sources:
-        return {}  # their ids are only positions
-    numbers, selves = {id_: number for number, id_ in enumerate(ids)}, {}
+    selves, (here, there) = Selves({}, {}), (_path(suspicious), _path(sources))
+    if here and there:
+        if not (here.is_relative_to(there) or there.is_relative_to(here)):
+            return selves
+    elif len(checked) == len(ids) == 1 or (
+        _are_positions(checked.ids) and checked.texts[:] != texts[: len(checked) + 1]
+    ):
+        return selves
+    numbers = {id_: number for number, id_ in enumerate(ids)}
     for place, id_ in enumerate(checked.ids):
-        for name in _names(id_, here, there):
-            if name in numbers and texts[numbers[name]].split() == checked.texts[place].split():
-                selves[id_] = numbers[name]
+        for number in (numbers[name] for name in _names(id_, here, there) if name in numbers):
+            ours, theirs = checked.texts[place].split(), texts[number].split()
+            if ours == theirs or _is_draft(ours, theirs):
+                selves.numbers[id_] = number
+                selves.drafts.update({} if ours == theirs else {id_: number})
                 break
+    same = [id_ for id_ in selves.numbers if id_ not in selves.drafts]
+    if same:
+        level = logging.INFO if (here and there) or suspicious is sources else logging.WARNING
+        found = counted(len(same), "checked document")
+        logger.log(
+            level,
+            "Not compared with a source of the same name and text, taken to be itself: %s, first %s.",
+            found,
+            same[0],
+        )
+    if selves.drafts:
+        logger.warning(
+            "%s shares its name and most of its text with a source, which may be its own draft.", min(selves.drafts)
+        )
     return selves
 
 
-def _names(id_: str, here: PurePosixPath | None, there: PurePosixPath | None) -> list[str]:
+def _names(id_: str, here: Path | None, there: Path | None) -> list[str]:
     """The ids that the sources may have for a document. An index does not say which folder its own start from."""
     if here is None:
         return [id_]
-    path = f"{here / id_}"
-    if there is not None:
-        return [path.removeprefix(f"{there}/"), id_]
+    path = f"{_folder(here)}/{id_}"
+    if there is not None:  # a record's own id is the same wherever its file lies
+        return [path.removeprefix(f"{_folder(there)}/") if _is_from_file(path) else id_]
     parts = path.split("/")
     return [*("/".join(parts[first:]) for first in range(len(parts))), id_]
 
 
-def _folder(documents: object) -> PurePosixPath | None:
-    """The folder that a collection's ids start from."""
-    if not isinstance(documents, str | os.PathLike):
-        return None
-    path = Path(documents)
-    return PurePosixPath((path if path.is_dir() else path.parent).resolve().as_posix())
+def _is_from_file(path: str) -> bool:
+    """A record without an id is named after its file and line."""
+    return os.path.lexists(path) or os.path.lexists(path.rpartition(":")[0])
 
 
-def _is_unnamed(documents: object) -> bool:
-    return isinstance(documents, list | tuple) and isinstance(documents[0], str)
+def _is_draft(ours: list[str], theirs: list[str]) -> bool:
+    own, other = (set(zip(words, words[1:], words[2:], strict=False)) for words in (ours, theirs))
+    return len(own & other) > _DRAFT_SHARE * len(own)
+
+
+def _path(documents: object) -> Path | None:
+    return Path(documents).resolve() if isinstance(documents, str | os.PathLike) else None
+
+
+def _folder(path: Path) -> str:
+    """Where a collection's ids start from."""
+    return (path if path.is_dir() else path.parent).as_posix()
+
+
+def _are_positions(ids: Sequence[str]) -> bool:
+    return all(id_ == str(place) for place, id_ in enumerate(ids))

@@ -22,7 +22,7 @@ from crosspair.workers import Workers
 
 _BATCH_CHARACTERS = 1_000_000
 _LONGEST_ABBREVIATION = 7
-_LONGEST_GLOSS = 40  # characters from an opening bracket in which a dot is an abbreviation's, as in "(engl. Name)"
+_LONGEST_GLOSS = 80  # characters between brackets in which a dot is an abbreviation's, as in "(engl. Name)"
 _THAI_CLAUSE = 50  # Thai and Lao end clauses and sentences alike with a space
 _HIDDEN_SPACE = re.compile("(?<=[A-Za-z\u00c0-\u052f])\u200b(?=[a-z\u00df-\u052f])")
 _TITLES = frozenset(["Dr.", "Prof.", "Mr.", "Mrs.", "Ms.", "St."])  # borrowed by most languages
@@ -234,6 +234,15 @@ def _is_end(roles: Roles, start: int, mark: int, end: int, following: int, stop:
 
 
 @kernel
+def _gloss_end(roles: Roles, start: int, stop: int) -> int:
+    """Where a short bracket closes, unless its last mark shows that it holds whole sentences. Otherwise 0."""
+    for at in range(start, min(start + _LONGEST_GLOSS, stop)):
+        if roles[at] == p.CLOSING_BRACKET:
+            return 0 if roles[start] == p.UPPER and p.DOT <= roles[at - 1] <= p.STOP else at
+    return 0
+
+
+@kernel
 def _find_ends(roles: Roles, text_bounds: Ints, dotted_ordinals: bool, starts: Ints, ends: Ints, words: Ints) -> int:
     """Cut at each possible end. `words` gets the start of a possible abbreviation before it, or -1."""
     count = 0
@@ -249,7 +258,7 @@ def _find_ends(roles: Roles, text_bounds: Ints, dotted_ordinals: bool, starts: I
                 at += 1
                 if role > p.STOP:
                     if worded and role in (p.OPENING_BRACKET, p.CLOSING_BRACKET):
-                        gloss_end = at + _LONGEST_GLOSS * (role == p.OPENING_BRACKET)
+                        gloss_end = _gloss_end(roles, at, stop) if role == p.OPENING_BRACKET else 0
                     worded = worded or role >= p.DIGIT
                 elif role == p.SPACE:
                     if roles[mark - 1] == p.THAI and mark - start >= _THAI_CLAUSE and at < stop and roles[at] == p.THAI:
