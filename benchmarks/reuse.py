@@ -65,7 +65,6 @@ def one_at_a_time(folder: Path, vectors: str | None) -> None:
     from crosspair.inputs import load_corpus
     from crosspair.reuse.detect import detect_reuse
 
-    logging.getLogger("crosspair").setLevel(logging.ERROR)
     sources = load_corpus(folder / "sources.jsonl.gz", "source")
     documents = read(folder / "suspicious.jsonl.gz").items()
     found = [row for id_, text in documents for row in detect_reuse({id_: text}, sources, vectors=vectors)]
@@ -144,6 +143,7 @@ def main() -> None:
     parser.add_argument("documents", type=Path, nargs="?")
     parser.add_argument("--vectors")
     arguments = parser.parse_args()
+    logging.getLogger("crosspair").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.what == "peer":
             beside_peer(arguments.folder, Path(scratch))

@@ -79,7 +79,7 @@ class ReuseFindings(Table[Passage]):
         if not pairs:
             return ""
         thin = [id_ for id_, one in self.checked.items() if one.unbridged]
-        which = thin[0] if len(thin) == 1 else f"{len(thin):,} documents"
+        which = f"the document {thin[0]!r}" if len(thin) == 1 else f"{len(thin):,} documents"
         return (
             f"The evidence is too thin to judge {which}: comparing {' and '.join(pairs)} takes more than spelling, so "
             "passages may have been missed. "
