@@ -66,7 +66,7 @@ def test_an_indexed_draft_is_shown_and_hides_no_source(texts, tmp_path, caplog):
     index = Index.build(library, tmp_path / "index")
     with caplog.at_level(logging.WARNING):
         assert [row.source_id for row in detect_reuse(library / "thesis.txt", index)] == ["origin.txt"]
-    assert "first thesis.txt" in caplog.text
+    assert "'thesis.txt'" in caplog.text
     (library / "thesis.txt").write_text(f"{thesis} One more sentence ends it.", "utf-8")
     assert {row.source_id for row in detect_reuse(library / "thesis.txt", index)} == {"origin.txt", "thesis.txt"}
 

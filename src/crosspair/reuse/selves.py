@@ -47,17 +47,10 @@ def find_selves(
     same = [id_ for id_ in selves.numbers if id_ not in selves.drafts]
     if same:
         level = logging.INFO if (here and there) or suspicious is sources else logging.WARNING
-        found = counted(len(same), "checked document")
-        logger.log(
-            level,
-            "Not compared with a source of the same name and text, taken to be itself: %s, first %s.",
-            found,
-            same[0],
-        )
+        found = f"{counted(len(same), 'checked document')} by name and text, such as {same[0]!r}"
+        logger.log(level, "The sources hold %s. None is compared with itself.", found)
     if selves.drafts:
-        logger.warning(
-            "%s shares its name and most of its text with a source, which may be its own draft.", min(selves.drafts)
-        )
+        logger.warning("A source has the name and most of the text of %r, and may be its draft.", min(selves.drafts))
     return selves
 
 
