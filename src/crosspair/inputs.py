@@ -13,7 +13,7 @@ from crosspair.formats.mixed import LABEL, split_by_language
 from crosspair.formats.readers import read_documents
 from crosspair.formats.records import LINE, Page, ReadOptions, Record, documents_from
 from crosspair.formats.skips import PassedOver, Skips
-from crosspair.text.corpus import Block, Corpus, batches
+from crosspair.text.corpus import Block, Corpus
 from crosspair.text.document import Document, Skipped
 from crosspair.workers import Workers
 
@@ -46,14 +46,13 @@ def load_corpus(
     skips = Skips(_name(documents, role), role)
     options, stage = options or ReadOptions(), f"Reading {role} documents"
     register = _Register(skips, LINE in options.other_fields)
-    if not isinstance(documents, str | os.PathLike):
-        blocks = workers.stream(Block.build, batches(register.admit(_in_memory(documents, role, options))), stage)
-    elif workers.shared and Path(documents).is_dir():
-        blocks = register.admit_shards(read_shards(Path(documents), options, workers, stage))
+    path = Path(documents) if isinstance(documents, str | os.PathLike) else None
+    if path and workers.shared and path.is_dir():
+        blocks = register.admit_shards(read_shards(path, options, workers, stage))
+        corpus = Corpus(blocks, language, skips.unreadable, workers.shared)
     else:
-        items = read_documents(Path(documents), options, workers)
-        blocks = workers.stream(Block.build, batches(register.admit(items)), stage)
-    corpus = Corpus(blocks, language, skips.unreadable, workers.shared)
+        items = read_documents(path, options, workers) if path else _in_memory(documents, role, options)
+        corpus = Corpus.of(register.admit(items), language, workers, skips.unreadable, stage)
     skips.settle(len(corpus), bool(corpus.words))
     return corpus
 

@@ -9,7 +9,8 @@ from scipy.sparse import csr_array
 from crosspair.arrays import Ragged, Sparse
 from crosspair.search import likelihood
 from crosspair.search.index import Index
-from crosspair.search.unspaced import _runs, are_unspaced, words_in
+from crosspair.search.unspaced import _runs, words_in
+from crosspair.text.characters import are_unspaced
 from crosspair.text.tokenise import tokenise
 
 DOCUMENTS = {

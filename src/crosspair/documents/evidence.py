@@ -10,7 +10,7 @@ from crosspair.documents.copying import Copying
 from crosspair.documents.linking import Linked, Links, link
 from crosspair.documents.side import Side
 from crosspair.lexicon.cooccurrence import Windows, associate
-from crosspair.lexicon.lexicon import Lexicon, distinct_pairs
+from crosspair.lexicon.lexicon import Lexicon, best_of, distinct_pairs
 from crosspair.workers import Workers, slices
 
 NEAR = 0.5  # the closeness from which a link counts as a translation
@@ -126,8 +126,7 @@ def _expectations(side: Side, stems: Ints, strengths: Floats, tally: _Tally) -> 
     def cost(rates: Floats) -> Floats:
         return -np.log1p(-_SUREST * rates).astype(np.float32)
 
-    best = np.zeros(len(side.stems), np.float32)
-    np.maximum.at(best, stems, strengths)
+    best = best_of(stems, strengths, len(side.stems))
     telling = np.sqrt(1 - side.chance)
     return Expectations(
         side.rarity, best, cost(tally.linked) * telling, cost(tally.mutual) * telling, cost(tally.copied)

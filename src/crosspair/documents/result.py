@@ -17,7 +17,7 @@ from crosspair.documents.scope import UNDATED, Scope
 from crosspair.documents.support import Support
 from crosspair.formats.crawl_output import is_crawl_output, write_crawl_pairs
 from crosspair.lexicon.lexicon import Lexicon
-from crosspair.results import Table
+from crosspair.results import Table, counted
 from crosspair.workers import Workers
 
 _UNRELATED_SHARE = 0.01
@@ -103,7 +103,7 @@ class DocumentPairs(Table[DocumentPair]):
         skipped = len(self.source.skipped) + len(self.target.skipped)
         return "".join(
             [
-                f"{len(self):,} pair{'s' * (len(self) != 1)}",
+                counted(len(self), "pair"),
                 f" ({of_kinds})" if set(kinds) - {"", "translation"} else "",
                 f", with {' and '.join(sides)}.",
                 f" {skipped:,} skipped as unreadable." if skipped else "",

@@ -6,7 +6,7 @@ from collections import Counter
 
 from crosspair.errors import InputError
 from crosspair.formats.skips import PassedOver, Skips
-from crosspair.text.corpus import Block, Corpus, batches
+from crosspair.text.corpus import Corpus
 from crosspair.text.document import Document
 from crosspair.text.language import UNKNOWN, identify_language, primary_language
 from crosspair.workers import Workers, slices
@@ -42,8 +42,7 @@ def split_by_language(
     def side(language: str, skipped: bool) -> Corpus:
         rows = (row for row, found in enumerate(languages) if found == language)
         documents = (Document(mixed.ids[row], mixed.texts[row], fields[row]) for row in rows)
-        blocks = workers.stream(Block.build, batches(documents))
-        return Corpus(blocks, language, mixed.skipped if skipped else (), workers.shared)
+        return Corpus.of(documents, language, workers, mixed.skipped if skipped else ())
 
     return side(chosen[0], True), side(chosen[1], False)
 

@@ -37,9 +37,8 @@ class RunFolder:
 
     def stage(self, name: str, depends_on: object, work: Callable[[], Any]) -> Any:
         """The JSON that `work` gives, or gave in an earlier run that was the same up to this stage."""
-        return json.loads(
-            self._kept(name, depends_on, lambda: json.dumps(work()).encode())
-        )  # orjson refuses surrogates
+        # orjson would refuse a lone surrogate.
+        return json.loads(self._kept(name, depends_on, lambda: json.dumps(work()).encode()))
 
     def array_stage(self, name: str, depends_on: object, work: Callable[[], Iterable[NDArray[Any]]]) -> list[Any]:
         """The same for arrays."""

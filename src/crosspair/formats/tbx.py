@@ -7,7 +7,7 @@ from typing import NamedTuple
 from crosspair.errors import InputError, OptionError
 from crosspair.formats.line_output import open_text_output
 from crosspair.formats.units import language_tag
-from crosspair.formats.xml_escapes import xml_attribute, xml_text
+from crosspair.formats.xml_escapes import xml_language, xml_text
 from crosspair.formats.xml_input import XML_LANG, read_elements
 from crosspair.text.language import primary_language
 
@@ -75,7 +75,7 @@ def check_version(version: int) -> None:
 def write_tbx(path: Path, entries: Iterable[Entry], languages: tuple[str, str], version: int = 2008) -> None:
     check_version(version)
     root, attributes, entry, language, group = GENERATIONS[version]
-    tags = [xml_attribute(tag.strip().replace("_", "-")) for tag in languages]
+    tags = list(map(xml_language, languages))
     with open_text_output(path) as stream:
         stream.write(
             f'<?xml version="1.0" encoding="UTF-8"?>\n<{root} {attributes} xml:lang="{tags[0]}">\n'

@@ -6,7 +6,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from crosspair.formats.line_output import open_text_output
-from crosspair.formats.xml_escapes import xml_attribute, xml_text
+from crosspair.formats.xml_escapes import xml_attribute, xml_language, xml_text
 
 
 class Unit(NamedTuple):
@@ -19,9 +19,7 @@ def write_tmx(path: Path, units: Iterable[Unit], source_language: str, target_la
     """Write the units in order, source first in each. There is no date, so equal input gives an equal file."""
     from importlib.metadata import version
 
-    source_tag, target_tag = (
-        xml_attribute(tag.strip().replace("_", "-")) for tag in (source_language, target_language)
-    )
+    source_tag, target_tag = xml_language(source_language), xml_language(target_language)
     with open_text_output(path) as stream:
         stream.write(
             '<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n'

@@ -14,5 +14,9 @@ def xml_text(text: str) -> str:
     return _FORBIDDEN.sub(lambda found: " " if found[0].isspace() else "", text).replace("\r", "&#13;")
 
 
+def xml_language(tag: str) -> str:
+    return xml_attribute(tag.strip().replace("_", "-"))
+
+
 def xml_attribute(text: str) -> str:
     return xml_text(text).replace('"', "&quot;")

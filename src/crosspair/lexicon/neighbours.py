@@ -20,7 +20,7 @@ from crosspair.lexicon.lexicon import Lexicon, distinct_pairs
 from crosspair.lexicon.nearest import nearest_both_ways, pair_cosines
 from crosspair.lexicon.vectors import WordVectors, unit_rows
 from crosspair.matching.calibration import Layers, apply_layers, layers_of
-from crosspair.text.characters import HAN, code_points, kinds_of
+from crosspair.text.characters import are_unspaced
 from crosspair.text.corpus import Corpus
 
 logger = logging.getLogger(__name__)
@@ -150,5 +150,5 @@ def _strongest_first(probabilities: Floats, words: Ints) -> Floats:
 def _embedded(vectors: WordVectors, corpus: Corpus) -> _Words:
     numbers, rows, pieces = vectors.embed_vocabulary(corpus.words)
     letters = np.array([len(word.encode()) for word in corpus.words])  # in bytes, so a Han character is no short word
-    overlapping = kinds_of(code_points("".join(word[0] for word in corpus.words))) >= HAN
+    overlapping = are_unspaced(corpus.words)
     return _Words(numbers, rows, pieces, letters[numbers], overlapping[numbers].astype(np.float32))

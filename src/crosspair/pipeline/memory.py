@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from crosspair.arrays import Flags, Ints, bounds_of
 from crosspair.documents.copying import copied_words, twins
 from crosspair.sentences.rows import SentencePair
 from crosspair.text.corpus import Corpus
-from crosspair.workers import Workers
+from crosspair.workers import Workers, in_batches
 
 _COPIED_SHARE = 0.9  # of the words on both sides; a list of names in a translated sentence stays below it
 _PAIRS_PER_STEP = 30_000
@@ -43,8 +42,7 @@ def build_memory(sentences: Iterable[SentencePair], workers: Workers) -> Memory:
                 elif pair.score > scores[slot]:
                     units[slot], scores[slot] = number, pair.score
 
-    pairs = distinct()
-    steps = iter(lambda: list(islice(pairs, _PAIRS_PER_STEP)), [])
+    steps = in_batches(distinct(), lambda _: 1, _PAIRS_PER_STEP)
     copied = np.concatenate([np.empty(0, np.bool_), *workers.stream(_untranslated, steps)])
     return Memory(np.array(units, np.int64)[~copied], total - len(units), int(copied.sum()))
 

@@ -10,7 +10,7 @@ import crosspair
 from crosspair.documents.align import pair_documents
 from crosspair.documents.result import DocumentPair, Unpaired
 from crosspair.documents.scope import Scope
-from crosspair.formats.addresses import pairs_by_address
+from crosspair.formats.addresses import addresses_of
 from crosspair.formats.run_folder import RunFolder
 from crosspair.lexicon.lexicon import Lexicon
 from crosspair.lexicon.word_alignment import learn_from_corpora
@@ -44,10 +44,10 @@ class Stages(NamedTuple):
 
         source, target = self.scope.source, self.scope.target
         inputs = _content(source), _content(target), _digest(self.scope.ranges.data)
-        twins = _digest(*(side.tobytes() for side in pairs_by_address(source, target)))
+        addresses = _digest(*(repr(addresses_of(side)).encode() for side in (source, target)))
         # The languages choose among those of a termbase.
         settings = [crosspair.__version__, self.resources.fingerprint(), source.language, target.language]
-        pairs, unpaired, doubt = self.folder.stage("documents", [inputs, twins, min_score, settings], work)
+        pairs, unpaired, doubt = self.folder.stage("documents", [inputs, addresses, min_score, settings], work)
         return Table.of(DocumentPair, pairs), Table.of(Unpaired, unpaired), doubt
 
     def sentences(self, documents: Table[DocumentPair], min_score: float) -> SentenceRows:

@@ -32,8 +32,8 @@ def write_alignment_report(
     places = np.unique(np.linspace(0, len(documents) - 1, min(len(documents), _PAIRS)).round().astype(int))
     rows: dict[tuple[str, str], list[SentencePair]] = {documents[place][:2]: [] for place in places}
     corpora = sentences.corpora
-    numbers = corpora[0].numbers_by_id()
-    for row in sentences.take(np.isin(sentences.documents[0], [numbers[source_id] for source_id, _ in rows])):
+    numbers = [corpus.numbers_by_id() for corpus in corpora]
+    for row in sentences.take(np.isin(sentences.documents[0], [numbers[0][source_id] for source_id, _ in rows])):
         rows[row.source_id, row.target_id].append(row)
     write_page(
         path,
@@ -46,14 +46,15 @@ def write_alignment_report(
         pairs=[(documents[place], rows[documents[place][:2]]) for place in places],
         most_rows=_ROWS,
         terms=glossary[:_TERMS],
-        unpaired=[_unpaired(unpaired, *side) for side in zip(("source", "target"), corpora, strict=True)],
+        unpaired=[_unpaired(unpaired, *side) for side in zip(("source", "target"), corpora, numbers, strict=True)],
         skipped=[*corpora[0].skipped, *corpora[1].skipped][:_UNPAIRED],
     )
 
 
-def _unpaired(unpaired: Sequence[Unpaired], side: str, corpus: Corpus) -> tuple[int, list[tuple[Unpaired, str]]]:
+def _unpaired(
+    unpaired: Sequence[Unpaired], side: str, corpus: Corpus, numbers: Mapping[str, int]
+) -> tuple[int, list[tuple[Unpaired, str]]]:
     own = [row for row in unpaired if row.side == side]
-    numbers = corpus.numbers_by_id()
     texts = (" ".join(corpus.texts[numbers[row.id]][: 4 * _SNIPPET_CHARACTERS].split()) for row in own[:_UNPAIRED])
     snippets = (text[:_SNIPPET_CHARACTERS] + "…" * (len(text) > _SNIPPET_CHARACTERS) for text in texts)
     return len(own), list(zip(own, snippets, strict=False))

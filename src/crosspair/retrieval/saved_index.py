@@ -10,10 +10,11 @@ from crosspair.arrays import Arrays, Floats, Ints, Ragged, bounds_of
 from crosspair.formats.index_folder import IndexFolder, sparse_in
 from crosspair.retrieval.top_k import Hits, InvertedIndex
 from crosspair.retrieval.weighting import rarity
-from crosspair.text.corpus import Block, Corpus, batches
+from crosspair.text.corpus import Corpus
 from crosspair.text.document import Document
 from crosspair.text.split import Sentences
 from crosspair.text.strings import Strings
+from crosspair.workers import Workers
 
 
 def searched_tokens(shard: Arrays) -> Ragged:
@@ -84,11 +85,13 @@ class SavedIndex:
         shifted = (hits._replace(documents=hits.documents + first) for hits, first in zip(found, firsts, strict=True))
         return Hits.join(shifted).best(k)
 
-    def corpus(self, documents: Ints | None = None) -> Corpus:
-        """Some documents in the order given, or all. It numbers its words in its own way."""
+    def corpus(
+        self, documents: Ints | None = None, language: str | None = None, workers: Workers | None = None
+    ) -> Corpus:
+        """Some documents in the order given, or all. An index names one language, but may hold several."""
         chosen = range(len(self)) if documents is None else np.asarray(documents).tolist()
         saved = (Document(self.ids[number], self.texts[number]) for number in chosen)
-        return Corpus(map(Block.build, batches(saved)), self.language)
+        return Corpus.of(saved, language, workers or Workers())
 
     def sentences(self, documents: Ints | None = None) -> Sentences:
         """The sentences of the texts of `corpus(documents)`."""

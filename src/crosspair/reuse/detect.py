@@ -92,7 +92,7 @@ def _detect(
                 for id_ in unclear if are_kindred(corpus, theirs.corpus) else corpus.ids:
                     checked[id_].unbridged.append(theirs.corpus.language)
         # A draft may be another's work, so it is shown too, but apart, where it hides no other source.
-        if drafts := sorted({selves.drafts[id_] for id_ in corpus.ids if id_ in selves.drafts}):
+        if drafts := sorted({selves.numbers[id_] for id_ in corpus.ids if id_ in selves.drafts}):
             for theirs, given in origins.sides(np.array(drafts), ours):
                 found, _ = _compare(*prepare(ours, theirs, given, workers, {}), origins, min_score)
                 with_drafts += [one for one in found if own_ids.get(one.suspicious.id) == one.source.id]

@@ -4,7 +4,7 @@ import numpy as np
 
 from crosspair.arrays import Ints
 from crosspair.text.characters import ALPHANUMERIC, MARK, NON_JOINER, code_points, kinds_of
-from crosspair.text.corpus import Block, Corpus, batches
+from crosspair.text.corpus import Corpus
 from crosspair.text.document import Document
 from crosspair.workers import Workers
 
@@ -46,7 +46,7 @@ def unmasked(corpus: Corpus, language: str | None, workers: Workers) -> Corpus:
     if all(text == corpus.texts[number] for number, text in plain.items()):
         return corpus
     documents = (Document(id_, plain.get(number) or corpus.texts[number]) for number, id_ in enumerate(corpus.ids))
-    return Corpus(workers.stream(Block.build, batches(documents)), language, corpus.skipped)
+    return Corpus.of(documents, language, workers, corpus.skipped)
 
 
 def unmask(text: str) -> str:

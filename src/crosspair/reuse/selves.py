@@ -18,7 +18,7 @@ class Selves(NamedTuple):
     """Numbers of sources, by the id of a checked document."""
 
     numbers: dict[str, int]
-    drafts: dict[str, int]  # those of them that have its name and only most of its text
+    drafts: set[str]  # the documents whose source has their name and only most of their text
 
 
 def find_selves(
@@ -28,7 +28,7 @@ def find_selves(
 
     Between two paths the files decide. An index or a collection in memory has only names to go by.
     """
-    selves, (here, there) = Selves({}, {}), (_path(suspicious), _path(sources))
+    selves, (here, there) = Selves({}, set()), (_path(suspicious), _path(sources))
     if here and there:
         if not (here.is_relative_to(there) or there.is_relative_to(here)):
             return selves
@@ -42,7 +42,8 @@ def find_selves(
             ours, theirs = checked.texts[place].split(), texts[number].split()
             if ours == theirs or _is_draft(ours, theirs):
                 selves.numbers[id_] = number
-                selves.drafts.update({} if ours == theirs else {id_: number})
+                if ours != theirs:
+                    selves.drafts.add(id_)
                 break
     same = [id_ for id_ in selves.numbers if id_ not in selves.drafts]
     if same:

@@ -19,8 +19,7 @@ from crosspair.search.by_spelling import spelling_arrays
 from crosspair.search.ranking import term_weights
 from crosspair.search.translation import Translator
 from crosspair.search.word_search import Evidence, WordSearch
-from crosspair.text.corpus import Block, Corpus, batches
-from crosspair.text.document import Document
+from crosspair.text.corpus import Corpus
 from crosspair.text.tokenise import Tokens
 from crosspair.workers import Workers, slices
 
@@ -44,9 +43,7 @@ class IndexedSources:
         )
 
     def sides(self, documents: Ints, suspicious: Side) -> Iterator[tuple[Side, Lexicon]]:
-        # An index names one language, and may hold several.
-        saved = (Document(self.ids[number], self.texts[number]) for number in documents.tolist())
-        corpus = Corpus(self._workers.stream(Block.build, batches(saved)), self._language)
+        corpus = self.index.corpus(documents, self._language, self._workers)
         for side in sides_of(corpus, self._language, self._workers):
             corpora = suspicious.corpus, side.corpus
             yield side, strongest(self.resources.lexicon_for(*corpora), self._remembered(*corpora))

@@ -23,7 +23,8 @@ from crosspair.search.compounds import split_compounds
 from crosspair.search.guessing import Guesser, guess, likeliest
 from crosspair.search.han_words import HanWords
 from crosspair.search.spelled_words import SpelledWords, own_terms
-from crosspair.search.unspaced import are_unspaced, is_han, words_in
+from crosspair.search.unspaced import is_han, words_in
+from crosspair.text.characters import are_unspaced
 from crosspair.text.strings import Strings
 from crosspair.text.tokenise import Tokens, number_words
 

@@ -1,7 +1,7 @@
 """Finds the words of queries in scripts without spaces, whose tokens are only overlapping runs of characters."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from itertools import pairwise
 
@@ -10,7 +10,7 @@ import numpy as np
 from crosspair.arrays import Flags, Ragged, bounds_of
 from crosspair.lexicon.rates import general_rates
 from crosspair.search.by_sound import LONGEST_NAME, name_rate
-from crosspair.text.characters import HAN, code_points, kind_of, kinds_of
+from crosspair.text.characters import HAN, kind_of
 from crosspair.text.tokenise import Tokens, number_words
 
 # Logarithms of rates in running text.
@@ -20,10 +20,6 @@ PIECE = -10.0  # a word of the vectors
 NAME_ODDS = -2.0  # the log-odds from which some characters are also tried as a name
 
 _LONGEST_PIECE = 20
-
-
-def are_unspaced(words: Sequence[str]) -> Flags:
-    return kinds_of(code_points("".join(word[0] for word in words))) >= HAN
 
 
 def is_han(word: str) -> bool:

@@ -52,13 +52,15 @@ def align_paired_documents(
     """
     workers, documents = workers or Workers(), (source_documents, target_documents)
     seeds = Seeds(source, target, resources, lexicon)
-    encoding = resources if resources.encoder else None
+    with_encoder = resources if resources.encoder else None  # otherwise they need not travel
 
     def align(pairs: slice) -> _Found:
-        return _align(Job(source, target, documents[0][pairs], documents[1][pairs], presplit, workers), seeds, encoding)
+        return _align(
+            Job(source, target, documents[0][pairs], documents[1][pairs], presplit, workers), seeds, with_encoder
+        )
 
     batches = runs_of(source.sizes[source_documents] + target.sizes[target_documents], BATCH_BYTES)
-    if workers.shared and len(batches) > 1 and not encoding:
+    if workers.shared and len(batches) > 1 and not with_encoder:
         seeds.learner()  # once, and not on every worker
         found = _joined(list(workers.spread(align, batches, "Aligning sentences")))
     else:
@@ -73,10 +75,10 @@ def align_paired_documents(
     return alignment
 
 
-def _align(job: Job, seeds: Seeds, encoding: Resources | None) -> _Found:
+def _align(job: Job, seeds: Seeds, with_encoder: Resources | None) -> _Found:
     beads = Beads.join([])
     if job.has_sentences:
-        similarity = job.similarity(encoding) if encoding else None
+        similarity = job.similarity(with_encoder) if with_encoder else None
         beads, features = job.find_beads(job.search(seeds), similarity)
         if beads.size:
             translated = chance_of_translation(features, beads, similarity)

@@ -70,7 +70,7 @@ class SentenceAlignment(Table[SentencePair]):
     @property
     def pairs(self) -> list[SentencePair]:
         """The rows that have both sides."""
-        return list(self.rows.take(self.rows.paired))
+        return list(self._paired)
 
     @property
     def languages(self) -> tuple[str, str]:
@@ -92,10 +92,14 @@ class SentenceAlignment(Table[SentencePair]):
         if extension == ".links":
             return write_links(path, self.links(), headed=len(self._texts[0].documents) > 1)
         if extension == ".tmx":
-            return write_tmx(path, map(as_unit, self.rows.take(self.rows.paired)), *self.languages)
+            return write_tmx(path, map(as_unit, self._paired), *self.languages)
         if extension == ".txt":
-            return write_aligned_text(path, [pair[:2] for pair in self.rows.take(self.rows.paired)])
+            return write_aligned_text(path, [pair[:2] for pair in self._paired])
         return super().write(path)
+
+    @property
+    def _paired(self) -> SentenceRows:
+        return self.rows.take(self.rows.paired)
 
     def _ids(self, which: int) -> list[str]:
         side = self._texts[which]

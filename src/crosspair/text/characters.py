@@ -2,6 +2,7 @@
 
 import sys
 import unicodedata
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +44,11 @@ def kinds_of(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
     for code in np.flatnonzero(np.bincount(codes[kinds == UNSEEN])).tolist():
         _kinds[code] = kind_of(chr(code))
     return _kinds.take(codes)
+
+
+def are_unspaced(words: Sequence[str]) -> NDArray[np.bool_]:
+    """Whether each word is in a script whose tokens overlap."""
+    return kinds_of(code_points("".join(word[0] for word in words))) >= HAN
 
 
 def kind_of(character: str) -> int:

@@ -84,10 +84,20 @@ class Corpus:
         return slice(self.tokens.bounds[documents.start], self.tokens.bounds[documents.stop])
 
     @staticmethod
+    def of(
+        documents: Iterable[Document],
+        language: str | None,
+        workers: Workers,
+        skipped: Sequence[Skipped] = (),
+        stage: str = "",
+    ) -> "Corpus":
+        return Corpus(workers.stream(Block.build, batches(documents), stage), language, skipped, workers.shared)
+
+    @staticmethod
     def from_texts(texts: Iterable[str], language: str | None = None, workers: Workers | None = None) -> "Corpus":
         """A corpus whose ids are the texts' positions, from 0. Empty texts keep their places."""
         documents = (Document(str(number), text) for number, text in enumerate(texts))
-        return Corpus((workers or Workers()).stream(Block.build, batches(documents)), language)
+        return Corpus.of(documents, language, workers or Workers())
 
     def __len__(self) -> int:
         return self.tokens.rows
@@ -105,7 +115,7 @@ class Corpus:
 
     def _rebuilt(self, order: Iterable[int], texts: Sequence[str], language: str | None, workers: Workers) -> "Corpus":
         documents = (Document(self.ids[index], texts[index], self.fields[index]) for index in order)
-        return Corpus(workers.stream(Block.build, batches(documents)), language, self.skipped, workers.shared)
+        return Corpus.of(documents, language, workers, self.skipped)
 
     def numbers_by_id(self) -> dict[str, int]:
         return {id_: number for number, id_ in enumerate(self.ids)}

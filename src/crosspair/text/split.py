@@ -257,15 +257,14 @@ def _find_ends(roles: Roles, text_bounds: Ints, dotted_ordinals: bool, starts: I
                 mark, role = at, roles[at]
                 at += 1
                 if role > p.STOP:
-                    if worded and role in (p.OPENING_BRACKET, p.CLOSING_BRACKET):
-                        gloss_end = _gloss_end(roles, at, stop) if role == p.OPENING_BRACKET else 0
+                    if worded and role == p.OPENING_BRACKET:
+                        gloss_end = _gloss_end(roles, at, stop)
                     worded = worded or role >= p.DIGIT
                 elif role == p.SPACE:
                     if roles[mark - 1] == p.THAI and mark - start >= _THAI_CLAUSE and at < stop and roles[at] == p.THAI:
                         break
                 elif worded:
                     while at < stop and p.DOT <= roles[at] <= p.INVISIBLE:
-                        gloss_end *= roles[at] != p.CLOSING_BRACKET
                         at += 1
                     if (
                         role == p.DOT

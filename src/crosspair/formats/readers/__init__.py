@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from crosspair.errors import InputError
 from crosspair.formats import warc2text
@@ -29,14 +30,25 @@ def read_documents(path: Path, options: ReadOptions, workers: Workers | None = N
     return extracted(_items(path, options), workers or Workers())
 
 
-def read_files(files: Mapping[str, File], options: ReadOptions, names: Iterable[str] | None = None) -> Iterator[Item]:
-    """The documents of a folder or an archive, whose files are given by name. One bad file does not stop the rest.
+class Layout(NamedTuple):
+    """What only the whole of a folder or an archive tells about each of its files."""
 
-    `names` chooses some of them.
-    """
-    is_site = any(format_of(file) in PAGES for file in files.values())
-    columns = warc2text.columns_among(files)
-    for name in files if names is None else names:
+    is_site: bool
+    columns: dict[str, str | None]
+
+    @staticmethod
+    def of(files: Mapping[str, File]) -> "Layout":
+        return Layout(any(format_of(file) in PAGES for file in files.values()), warc2text.columns_among(files))
+
+
+def read_files(files: Mapping[str, File], options: ReadOptions) -> Iterator[Item]:
+    """The documents of a folder or an archive, whose files are given by name. One bad file does not stop the rest."""
+    return read_some(files, Layout.of(files), options, files)
+
+
+def read_some(files: Mapping[str, File], layout: Layout, options: ReadOptions, names: Iterable[str]) -> Iterator[Item]:
+    is_site, columns = layout
+    for name in names:
         file = files[name]
         try:
             if name in columns:

@@ -16,7 +16,7 @@ from crosspair.formats.pages import PAGE_FIELDS
 from crosspair.formats.records import ReadOptions
 from crosspair.inputs import Documents, load_corpus
 from crosspair.reuse.builder.likeness import fingerprints
-from crosspair.text.corpus import Block, Corpus, batches
+from crosspair.text.corpus import Corpus
 from crosspair.text.document import Document
 from crosspair.text.persian import normalise_persian
 from crosspair.text.split import Sentences, split_sentences
@@ -71,8 +71,7 @@ def load_pages(
     report("%s of %s %s pages have at least %d words.", f"{len(long):,}", f"{len(given):,}", role, min_words)
     fields = given.fields
     documents = (Document(given.ids[at], cleaned(given.texts[at], given.language), fields[at]) for at in long)
-    blocks = workers.stream(Block.build, batches(documents), f"Cleaning {role} pages")
-    return SplitTexts.of(Corpus(blocks, given.language), workers)
+    return SplitTexts.of(Corpus.of(documents, given.language, workers, stage=f"Cleaning {role} pages"), workers)
 
 
 def cleaned(text: str, language: str) -> str:
